@@ -1,0 +1,73 @@
+// What the probe reports about a source file.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace py2cpp::frontend {
+
+enum class SlotKind : uint8_t { Plain, Cell, Free };
+
+struct Slot {
+  std::string name;
+  SlotKind kind = SlotKind::Plain;
+};
+
+/// An instruction as the target interpreter's `dis` lists it, without caches or EXTENDED_ARG.
+struct RawInstruction {
+  std::string opname;
+  int argument = 0;
+  int start = 0;      ///< The offset of its first EXTENDED_ARG, or else its own.
+  int offset = 0;
+  int line = 0;       ///< 0 if it has none.
+  int target = -1;    ///< The `start` of the instruction that it jumps to.
+  int constant = -1;  ///< The place in the pool of the constant, small int or name that it uses.
+};
+
+/// An entry of the exception table, in byte offsets; `end` is past the range.
+struct ProtectedRange {
+  int start = 0;
+  int end = 0;
+  int target = 0;
+  int depth = 0;
+  bool wants_offset = false;
+};
+
+/// A code object.
+struct Code {
+  std::string name;  ///< Qualified, with `#2` and so on after it where two share one.
+  int constant = 0;  ///< Its own place in the module's pool.
+  int parent = -1;   ///< The index of the code that it is a constant of.
+  int first_line = 0;
+  /// A function, or a comprehension inside one. The rest, module and class bodies among them, run
+  /// once and stay bytecode.
+  bool is_compiled = false;
+  ir::FunctionKind kind = ir::FunctionKind::Plain;
+  int parameter_count = 0;  ///< With *args and **kwargs.
+  bool simple_parameters = true;
+  std::vector<Slot> slots;
+  std::vector<RawInstruction> instructions;
+  std::vector<ProtectedRange> protected_ranges;
+  /// Why it has to keep its bytecode, such as that it reads its own frame. Empty if it need not.
+  std::string excuse;
+};
+
+struct SourceWarning {
+  int line = 0;
+  std::string message;
+};
+
+struct SourceModule {
+  int python_minor = 0;
+  std::string image;
+  std::vector<std::string> lines;
+  std::vector<ir::Constant> constants;
+  int none = 0;
+  std::vector<Code> codes;  ///< Parents come before their children.
+  std::vector<SourceWarning> warnings;
+};
+
+}  // namespace py2cpp::frontend

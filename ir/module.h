@@ -1,0 +1,69 @@
+// A translated Python module: its functions, its constants, and what is predicted of its names.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/function.h"
+
+namespace py2cpp::ir {
+
+/// An entry of the pool of constants and names. The object itself is in Module::image.
+struct Constant {
+  Type type = Kind::Object;  ///< Exact, and as narrow as can be: `char` rather than `str`.
+  /// The value of an int, word or bool, the bits of a float, or the code point of a char.
+  int64_t bits = 0;
+  std::string text;  ///< A name's own text, and a shortened repr of anything else. Valid UTF-8.
+  bool is_name = false;  ///< It is a str that is an identifier.
+};
+
+struct Global {
+  Type hint = Kind::Object;
+  /// The constant that it is bound to, if that is its only binding and it is named as one is.
+  std::optional<int> constant;
+};
+
+struct Class {
+  std::vector<std::string> bases;  ///< Those that the module defines.
+  /// Attributes kept on instances, each with its annotation or `never`.
+  std::map<std::string, Type> fields;
+  /// Attributes kept on the class: `function` for a plain method, or else what reading one gives.
+  std::map<std::string, Type> members;
+  /// Its fields are stored by default rules: no __getattribute__, __setattr__ or foreign base.
+  bool plain = true;
+};
+
+/// A function that keeps its bytecode.
+struct Untranslated {
+  std::string name;
+  int line = 0;
+  std::string reason;
+  bool excused = false;  ///< Nothing could compile it, so --strict lets it be.
+};
+
+class Module {
+ public:
+  std::string name;
+  int python_minor = 0;
+  /// The marshalled bytecode and constants, which the run time loads.
+  std::string image;
+  std::vector<std::string> source_lines;  ///< Valid UTF-8, without line ends.
+
+  std::vector<Constant> constants;
+  int none = 0;  ///< The constant that is None.
+  std::map<std::string, Global> globals;  ///< Also the builtins that are not shadowed.
+  std::map<std::string, Class> classes;
+  std::map<std::string, Type> cells;  ///< Each closure cell's annotation, or `never`.
+  std::vector<std::unique_ptr<Function>> functions;
+  std::vector<Untranslated> untranslated;
+
+  /// The nearest class, from this one up, that has the attribute as a field or as a member.
+  const Class* class_with_field(llvm::StringRef name, const std::string& attribute) const;
+  const Class* class_with_member(llvm::StringRef name, const std::string& attribute) const;
+};
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,51 @@
+// References to Python objects, and how a failed guard says what it saw.
+//
+// Ownership is explicit in generated code: an Object is a plain pointer, and a null one stands for
+// a raised exception or a failed guard.
+#pragma once
+
+#include <Python.h>
+
+#include <concepts>
+#include <cstdint>
+
+#define PY2CPP_INLINE [[gnu::always_inline]] inline
+
+namespace py2cpp::runtime {
+
+using Object = PyObject*;
+
+inline constexpr Object null = nullptr;
+
+PY2CPP_INLINE Object retain(Object object) { return Py_NewRef(object); }
+PY2CPP_INLINE Object retain_if_bound(Object object) { return Py_XNewRef(object); }
+
+PY2CPP_INLINE void release(Object object) { Py_DECREF(object); }
+PY2CPP_INLINE void release_if_bound(Object object) { Py_XDECREF(object); }
+
+/// Releases from left to right. Each kind of value that holds a reference has its own overload.
+template <typename First, typename Second, typename... Rest>
+PY2CPP_INLINE void release(First&& first, Second&& second, Rest&&... rest) {
+  release(first);
+  release(second);
+  (release(rest), ...);
+}
+
+/// Why the latest guard failed, for the exit that follows it to count.
+struct Miss {
+  const char* expected;
+  const char* found;
+};
+extern Miss latest_miss;
+
+/// Always false, so that a guard can end with `return miss(...)`.
+PY2CPP_INLINE bool miss(const char* expected, const char* found) {
+  latest_miss = {expected, found};
+  return false;
+}
+
+PY2CPP_INLINE bool miss(const char* expected, Object found) {
+  return miss(expected, Py_TYPE(found)->tp_name);
+}
+
+}  // namespace py2cpp::runtime
