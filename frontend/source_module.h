@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/syntax.h"
 #include "ir/module.h"
 
 namespace py2cpp::frontend {
@@ -20,7 +21,7 @@ struct Slot {
 struct RawInstruction {
   std::string opname;
   int argument = 0;
-  int start = 0;      ///< The offset of its first EXTENDED_ARG, or else its own.
+  int start = 0;  ///< The offset of its first EXTENDED_ARG, or else its own.
   int offset = 0;
   int line = 0;       ///< 0 if it has none.
   int target = -1;    ///< The `start` of the instruction that it jumps to.
@@ -39,7 +40,7 @@ struct ProtectedRange {
 /// A code object.
 struct Code {
   std::string name;  ///< Qualified, with `#2` and so on after it where two share one.
-  int constant = 0;  ///< Its own place in the module's pool.
+  int constant = 0;  ///< Its own place in the module's pool, or -1 if no compiled code needs it.
   int parent = -1;   ///< The index of the code that it is a constant of.
   int first_line = 0;
   /// A function, or a comprehension inside one. The rest, module and class bodies among them, run
@@ -48,8 +49,11 @@ struct Code {
   ir::FunctionKind kind = ir::FunctionKind::Plain;
   int parameter_count = 0;  ///< With *args and **kwargs.
   bool simple_parameters = true;
+  bool has_star_args = false;
+  bool has_star_keywords = false;
+  int scope = -1;  ///< Its index in Syntax::scopes, if it is the module, a def or a class.
   std::vector<Slot> slots;
-  std::vector<RawInstruction> instructions;
+  std::vector<RawInstruction> instructions;  ///< Only if it is compiled and has no excuse.
   std::vector<ProtectedRange> protected_ranges;
   /// Why it has to keep its bytecode, such as that it reads its own frame. Empty if it need not.
   std::string excuse;
@@ -68,6 +72,7 @@ struct SourceModule {
   int none = 0;
   std::vector<Code> codes;  ///< Parents come before their children.
   std::vector<SourceWarning> warnings;
+  Syntax syntax;
 };
 
 }  // namespace py2cpp::frontend
