@@ -1,0 +1,184 @@
+// Conversions between objects and machine values.
+#pragma once
+
+#include "py2cpp/layout.h"
+#include "py2cpp/object.h"
+
+namespace py2cpp::runtime {
+
+/// Sets up the tables that the operations use. False, with no exception, if the interpreter's
+/// layouts are not those of layout.h; no operation may be used then.
+bool prepare_operations();
+
+// Tests for exact types.
+
+PY2CPP_INLINE bool is_int(Object object) { return Py_IS_TYPE(object, &PyLong_Type); }
+PY2CPP_INLINE bool is_float(Object object) { return Py_IS_TYPE(object, &PyFloat_Type); }
+PY2CPP_INLINE bool is_list(Object object) { return Py_IS_TYPE(object, &PyList_Type); }
+PY2CPP_INLINE bool is_tuple(Object object) { return Py_IS_TYPE(object, &PyTuple_Type); }
+PY2CPP_INLINE bool is_bytes(Object object) { return Py_IS_TYPE(object, &PyBytes_Type); }
+PY2CPP_INLINE bool is_dict(Object object) { return Py_IS_TYPE(object, &PyDict_Type); }
+PY2CPP_INLINE bool is_set(Object object) { return Py_IS_TYPE(object, &PySet_Type); }
+PY2CPP_INLINE bool is_str(Object object) {
+#if PY_VERSION_HEX < 0x030C0000
+  // The legacy API can make a str whose characters are not in place yet.
+  return Py_IS_TYPE(object, &PyUnicode_Type) && PyUnicode_IS_READY(object);
+#else
+  return Py_IS_TYPE(object, &PyUnicode_Type);
+#endif
+}
+PY2CPP_INLINE bool is_compact_int(Object object) {
+  return is_int(object) && layout::is_compact(object);
+}
+
+/// Whether freeing the object would run no code and free nothing else.
+PY2CPP_INLINE bool is_inert(Object object) {
+  return is_int(object) || is_float(object) || object == Py_None || PyBool_Check(object) ||
+         PyUnicode_CheckExact(object) || is_bytes(object);
+}
+
+// Boxing never fails. If memory runs out it draws on a reserve, and MemoryError is raised later.
+
+inline constexpr int64_t min_small_int = -5;
+inline constexpr int64_t max_small_int = PY_VERSION_HEX < 0x030F0000 ? 256 : 1024;
+inline constexpr char32_t small_char_count = 256;
+extern Object small_ints[max_small_int - min_small_int + 1];
+extern Object small_chars[small_char_count];
+
+PY2CPP_INLINE bool is_small_int(int64_t value) {
+  return value >= min_small_int && value <= max_small_int;
+}
+
+[[gnu::returns_nonnull]] Object new_int(int64_t value);
+[[gnu::returns_nonnull]] Object new_char(char32_t value);
+
+PY2CPP_INLINE Object boolean(bool value) { return value ? Py_True : Py_False; }
+
+PY2CPP_INLINE Object box(int64_t value) {
+  return is_small_int(value) ? retain(small_ints[value - min_small_int]) : new_int(value);
+}
+PY2CPP_INLINE Object box(char32_t value) {
+  return value < small_char_count ? retain(small_chars[value]) : new_char(value);
+}
+/// A template, so that a pointer is never taken for a bool.
+PY2CPP_INLINE Object box(std::same_as<bool> auto value) { return retain(boolean(value)); }
+[[gnu::returns_nonnull]] Object box(uint64_t value);
+[[gnu::returns_nonnull]] Object box(double value);
+
+// Unboxing takes exact types only.
+
+/// The magnitude of an int is split out of line, and comes back in registers.
+template <typename T>
+struct Unboxed {
+  T value;
+  bool fits;
+};
+[[gnu::pure]] Unboxed<int64_t> wide_int_value(Object number);
+[[gnu::pure]] Unboxed<uint64_t> word_value(Object number);
+
+/// Reads an exact int, if it fits.
+PY2CPP_INLINE bool int_value(Object number, int64_t& result) {
+  if (layout::is_compact(number)) [[likely]] {
+    result = layout::compact_value(number);
+    return true;
+  }
+  if (layout::signed_size(number) == 2) {
+    result = layout::digits(number)[0] | int64_t{layout::digits(number)[1]} << PyLong_SHIFT;
+    return true;
+  }
+  const auto [value, fits] = wide_int_value(number);
+  if (fits) result = value;
+  return fits;
+}
+
+PY2CPP_INLINE bool unbox(Object object, int64_t& result) {
+  if (!is_int(object)) [[unlikely]] return miss("int", object);
+  return int_value(object, result) || miss("int of 64 bits", "larger int");
+}
+
+PY2CPP_INLINE bool unbox(Object object, uint64_t& result) {
+  if (!is_int(object)) [[unlikely]] return miss("int", object);
+  const auto [value, fits] = word_value(object);
+  if (!fits) [[unlikely]] return miss("unsigned int of 64 bits", "another int");
+  result = value;
+  return true;
+}
+
+PY2CPP_INLINE bool unbox(Object object, double& result) {
+  if (!is_float(object)) [[unlikely]] return miss("float", object);
+  result = PyFloat_AS_DOUBLE(object);
+  return true;
+}
+
+PY2CPP_INLINE bool unbox(Object object, bool& result) {
+  if (!PyBool_Check(object)) [[unlikely]] return miss("bool", object);
+  result = object == Py_True;
+  return true;
+}
+
+PY2CPP_INLINE bool unbox(Object object, char32_t& result) {
+  if (!is_str(object)) [[unlikely]] return miss("str", object);
+  if (PyUnicode_GET_LENGTH(object) != 1) [[unlikely]] return miss("character", "another length");
+  result = PyUnicode_READ_CHAR(object, 0);
+  return true;
+}
+
+PY2CPP_INLINE bool expect_not_nan(double value) {
+  return !__builtin_isnan(value) || miss("number", "nan");
+}
+
+/// A NaN stays in its box, since containers compare it by identity.
+PY2CPP_INLINE bool unbox_non_nan(Object object, double& result) {
+  return unbox(object, result) && expect_not_nan(result);
+}
+
+// Storing a machine value where an object is. `place` is never null.
+
+/// Writes the value into the box in `place`, if that is of its type and nothing else has it.
+PY2CPP_INLINE bool overwrite(Object place, double value) {
+  if (!is_float(place) || Py_REFCNT(place) != 1) return false;
+  reinterpret_cast<PyFloatObject*>(place)->ob_fval = value;
+  return true;
+}
+
+PY2CPP_INLINE bool overwrite(Object place, int64_t value) {
+  if (value <= max_small_int || value > int64_t{PyLong_MASK}) return false;
+  if (!is_int(place) || Py_REFCNT(place) != 1) return false;
+  layout::set_signed_size(place, 1);
+  layout::digits(place)[0] = static_cast<digit>(value);
+  return true;
+}
+
+template <typename T>
+PY2CPP_INLINE bool overwrite(Object /*place*/, T /*value*/) {
+  return false;
+}
+
+/// Boxes the value into `place` and releases what was there, which must be inert.
+bool replace_inert(Object& place, int64_t value);
+bool replace_inert(Object& place, uint64_t value);
+bool replace_inert(Object& place, double value);
+bool replace_inert(Object& place, bool value);
+bool replace_inert(Object& place, char32_t value);
+
+template <typename T>
+PY2CPP_INLINE bool update(Object& place, T value) {
+  Object old = place;
+  if constexpr (std::same_as<T, bool>) {
+    if (PyBool_Check(old)) [[likely]] {
+      place = box(value);
+      release(old);
+      return true;
+    }
+  } else if constexpr (std::same_as<T, int64_t>) {
+    if (is_small_int(value) && is_int(old)) {
+      place = box(value);
+      release(old);
+      return true;
+    }
+  }
+  if (overwrite(old, value)) [[likely]] return true;
+  return replace_inert(place, value);
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,146 @@
+// The state of `for` loops. It lives in registers, and becomes the iterator that the interpreter
+// would hold only when the interpreter takes over.
+#pragma once
+
+#include "py2cpp/box.h"
+
+namespace py2cpp::runtime {
+
+/// A loop over a range whose items fit in 64 bits.
+class Range {
+ public:
+  Range() = default;
+  /// `stop + step` must not overflow, unless the step is one.
+  PY2CPP_INLINE Range(int64_t start, int64_t stop, int64_t step = 1)
+      : next_(start), stop_(stop), step_(step) {}
+
+  PY2CPP_INLINE bool next() {
+    if (step_ > 0 ? next_ >= stop_ : next_ <= stop_) return false;
+    next_ += step_;
+    return true;
+  }
+  PY2CPP_INLINE int64_t item() const { return next_ - step_; }
+
+  PY2CPP_INLINE Object into_iterator() const { return make_iterator(next_, stop_, step_); }
+
+ private:
+  [[gnu::cold]] static Object make_iterator(int64_t start, int64_t stop, int64_t step);
+
+  int64_t next_ = 0;
+  int64_t stop_ = 0;
+  int64_t step_ = 1;
+};
+
+PY2CPP_INLINE void release(Range /*range*/) {}
+
+PY2CPP_INLINE bool range(int64_t start, int64_t stop, int64_t step, Range& result) {
+  if (step == 0) [[unlikely]] return miss("step", "zero");
+  int64_t beyond = 0;
+  if (__builtin_add_overflow(stop, step > 0 ? step - 1 : step + 1, &beyond)) [[unlikely]] {
+    return miss("range of 64 bits", "larger range");
+  }
+  result = Range(start, stop, step);
+  return true;
+}
+
+/// A loop over anything else. It owns its source, which is null if making the loop failed.
+class Loop {
+ public:
+  enum class Kind : uint8_t { List, Tuple, Text, Iterator };  // Text is str or bytes.
+
+  Loop() = default;
+  PY2CPP_INLINE explicit Loop(Object source, Kind kind = Kind::Iterator)
+      : source_(source), kind_(kind) {}
+
+  PY2CPP_INLINE explicit operator bool() const { return source_ != null; }
+  /// The one reference that a loop holds between items.
+  PY2CPP_INLINE Object source() const { return source_; }
+
+  /// Advances a loop of any kind, for take(). False if that raised.
+  PY2CPP_INLINE bool next(bool& more) {
+    if (is_sequence()) {
+      more = next_sequence();
+      if (more) item_ = retain(peek());
+      return true;
+    }
+    item_ = step(source_, index_++, kind_);
+    more = item_ != null;
+    return more || ended_normally();
+  }
+
+  PY2CPP_INLINE bool next_sequence() { return advance_below(Py_SIZE(source_)); }
+  PY2CPP_INLINE bool next_str() { return advance_below(PyUnicode_GET_LENGTH(source_)); }
+  PY2CPP_INLINE bool next_bytes() { return advance_below(Py_SIZE(source_)); }
+
+  PY2CPP_INLINE Object take() const {
+    if (item_) return item_;
+    return is_sequence() ? retain(peek()) : step(source_, index_ - 1, kind_);
+  }
+  /// After next_sequence().
+  PY2CPP_INLINE Object peek() const {
+    Object* items = kind_ == Kind::List ? layout::list_items(source_) : layout::tuple_items(source_);
+    return items[index_ - 1];
+  }
+  PY2CPP_INLINE char32_t character() const { return PyUnicode_READ_CHAR(source_, index_ - 1); }
+  PY2CPP_INLINE int64_t byte() const {
+    return static_cast<uint8_t>(PyBytes_AS_STRING(source_)[index_ - 1]);
+  }
+
+  /// The numbers must stay within 64 bits.
+  PY2CPP_INLINE void enumerate(int64_t start) {
+    enumerated_ = true;
+    first_number_ = start;
+  }
+  PY2CPP_INLINE int64_t number() const { return first_number_ + (index_ - 1); }
+
+  /// Uses up the loop.
+  PY2CPP_INLINE Object into_iterator() const {
+    Object iterator = kind_ == Kind::Iterator ? source_ : make_iterator(source_, index_);
+    return enumerated_ ? make_enumerate(iterator, first_number_ + index_) : iterator;
+  }
+
+ private:
+  PY2CPP_INLINE bool is_sequence() const { return kind_ <= Kind::Tuple; }
+  PY2CPP_INLINE bool advance_below(int64_t length) {
+    if (index_ >= length) return false;
+    ++index_;
+    item_ = null;
+    return true;
+  }
+
+  static Object step(Object source, int64_t index, Kind kind);
+  static bool ended_normally();
+  [[gnu::cold]] static Object make_iterator(Object sequence, int64_t index);
+  [[gnu::cold]] static Object make_enumerate(Object iterator, int64_t number);
+
+  Object source_ = null;
+  Object item_ = null;  ///< Owned, from next() until take().
+  int64_t index_ = 0;   ///< Of the next item.
+  int64_t first_number_ = 0;
+  Kind kind_ = Kind::Iterator;
+  bool enumerated_ = false;
+};
+
+PY2CPP_INLINE void release(Loop loop) { release(loop.source()); }
+
+PY2CPP_INLINE Loop indexed_loop(Object text) { return Loop(retain(text), Loop::Kind::Text); }
+
+PY2CPP_INLINE Loop sequence_loop(Object sequence) {
+  if (is_list(sequence)) [[likely]] return Loop(retain(sequence), Loop::Kind::List);
+  if (is_tuple(sequence)) return Loop(retain(sequence), Loop::Kind::Tuple);
+  miss("list or tuple", sequence);
+  return Loop(null, Loop::Kind::List);
+}
+
+struct LoopSource {
+  Object source;
+  Loop::Kind kind;
+};
+LoopSource loop_source(Object iterable);
+
+PY2CPP_INLINE Loop iterate(Object iterable) {
+  const auto [source, kind] = loop_source(iterable);
+  return Loop(source, kind);
+}
+
+}  // namespace py2cpp::runtime
