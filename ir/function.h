@@ -54,6 +54,10 @@ struct Op {
 
   /// Visits the operands, the state and the edges' arguments, but not the cleanup.
   void for_each_input(llvm::function_ref<void(Op*&)> visit);
+  /// The same, with what a state holds in place of the state.
+  void for_each_value_used(llvm::function_ref<void(Op*)> visit);
+  /// Points the inputs at their replacements.
+  void resolve_inputs();
 };
 
 struct Block {
@@ -64,6 +68,12 @@ struct Block {
 
   Op* terminator() const { return ops.back(); }
   llvm::MutableArrayRef<Edge> edges() const { return terminator()->edges; }
+
+  /// What a predecessor passes for a parameter. Only jumps lead to a block that has parameters or
+  /// several predecessors.
+  static Op*& incoming(const Block* predecessor, size_t index);
+  /// Also removes the arguments that are passed for them.
+  void remove_parameters(llvm::function_ref<bool(const Op*)> unwanted);
 };
 
 /// One of the frame's slots, in CPython's order.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/function.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace py2cpp::ir {
 
@@ -64,6 +65,21 @@ class Module {
   /// The nearest class, from this one up, that has the attribute as a field or as a member.
   const Class* class_with_field(llvm::StringRef name, const std::string& attribute) const;
   const Class* class_with_member(llvm::StringRef name, const std::string& attribute) const;
+  /// What that member is predicted to be, or `object`.
+  Type member(llvm::StringRef name, const std::string& attribute) const;
+};
+
+/// Finds the function that a `function` or `bound` type names.
+class FunctionIndex {
+ public:
+  explicit FunctionIndex(const Module& module);
+
+  Function* find(Type callee) const;
+  int number_of(const Function& function) const { return numbers_.lookup(function.name); }
+
+ private:
+  const Module& module_;
+  llvm::StringMap<int> numbers_;
 };
 
 }  // namespace py2cpp::ir

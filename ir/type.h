@@ -86,9 +86,9 @@ class Type {
   bool is_machine() const { return kind() >= Kind::I64 && kind() <= Kind::CodePoint; }
   bool is_integer() const { return is(Kind::Int, Kind::Word, Kind::Big); }
   /// Whether a value holds a reference that has to be released.
-  bool is_counted() const { return is_object() || is(Kind::Method, Kind::Loop); }
+  bool is_counted() const { return is_object() || is(Kind::Method, Kind::Loop, Kind::Result); }
   /// Whether freeing such an object runs no code, so that nobody sees when it happens.
-  bool is_inert() const { return kind() >= Kind::None && kind() <= Kind::Bytes; }
+  bool is_inert() const;
 
   /// The object type of a machine type, and the reverse: `never` if there is none.
   Type boxed() const;

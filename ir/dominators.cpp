@@ -1,0 +1,84 @@
+// Dominators by iteration over the reverse postorder, and loops from the edges that go back.
+#include "ir/dominators.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+
+Dominators::Dominators(const Function& function) : immediate_(function.blocks.size()) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Block* block : llvm::drop_begin(function.blocks)) {
+      Block* found = nullptr;
+      for (Block* predecessor : llvm::reverse(block->predecessors)) {
+        if (predecessor != function.entry() && !immediate(predecessor)) continue;
+        found = found ? common(found, predecessor) : predecessor;
+      }
+      changed |= std::exchange(immediate_[block->id], found) != found;
+    }
+  }
+  number_subtrees(function);
+}
+
+Block* Dominators::common(Block* left, Block* right) const {
+  while (left != right) {
+    Block*& later = left->id > right->id ? left : right;
+    later = immediate(later);
+  }
+  return left;
+}
+
+void Dominators::number_subtrees(const Function& function) {
+  size_.assign(function.blocks.size(), 1);
+  first_.assign(function.blocks.size(), 0);
+  for (const Block* block : llvm::reverse(llvm::drop_begin(function.blocks))) {
+    size_[immediate(block)->id] += size_[block->id];
+  }
+  std::vector<unsigned> numbered(function.blocks.size(), 1);
+  for (const Block* block : llvm::drop_begin(function.blocks)) {
+    unsigned parent = immediate(block)->id;
+    first_[block->id] = first_[parent] + numbered[parent];
+    numbered[parent] += size_[block->id];
+  }
+}
+
+Loops::Loops(const Function& function, const Dominators& dominators)
+    : innermost_(function.blocks.size()), enclosing_(function.blocks.size()) {
+  // Backwards, so that an inner loop claims its blocks before an outer one.
+  for (Block* head : llvm::reverse(function.blocks)) {
+    std::vector<Block*> latches;
+    for (Block* predecessor : head->predecessors) {
+      if (dominators.dominates(head, predecessor)) {
+        latches.push_back(predecessor);
+      } else if (predecessor->id > head->id) {
+        reducible_ = false;
+      }
+    }
+    if (!latches.empty()) claim_body(head, std::move(latches));
+  }
+}
+
+void Loops::claim_body(Block* head, std::vector<Block*> pending) {
+  innermost_[head->id] = head;
+  while (!pending.empty()) {
+    Block* block = pending.back();
+    pending.pop_back();
+    if (Block* inner = innermost(block)) {
+      while (enclosing(inner)) inner = enclosing(inner);
+      if (inner == head) continue;
+      enclosing_[inner->id] = head;
+      block = inner;
+    } else {
+      innermost_[block->id] = head;
+    }
+    llvm::append_range(pending, block->predecessors);
+  }
+}
+
+bool Loops::contains(const Block* head, const Block* block) const {
+  const Block* loop = innermost(block);
+  while (loop && loop != head) loop = enclosing(loop);
+  return loop != nullptr;
+}
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,52 @@
+// Looking up functions, and attributes through a class's bases.
+#include "ir/module.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace py2cpp::ir {
+namespace {
+
+const Class* nearest_with(const Module& module, llvm::StringRef name,
+                          std::map<std::string, Type> Class::* table,
+                          const std::string& attribute) {
+  // A set, since a class may name an earlier one of its own name as its base.
+  llvm::SmallSetVector<llvm::StringRef, 8> lineage;
+  lineage.insert(name);
+  for (size_t index = 0; index < lineage.size(); ++index) {
+    auto found = module.classes.find(lineage[index].str());
+    if (found == module.classes.end()) continue;
+    const Class& candidate = found->second;
+    if ((candidate.*table).contains(attribute)) return &candidate;
+    lineage.insert(candidate.bases.begin(), candidate.bases.end());
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Class* Module::class_with_field(llvm::StringRef name, const std::string& attribute) const {
+  return nearest_with(*this, name, &Class::fields, attribute);
+}
+
+const Class* Module::class_with_member(llvm::StringRef name, const std::string& attribute) const {
+  return nearest_with(*this, name, &Class::members, attribute);
+}
+
+Type Module::member(llvm::StringRef name, const std::string& attribute) const {
+  const Class* owner = class_with_member(name, attribute);
+  return owner ? owner->members.at(attribute) : Kind::Object;
+}
+
+FunctionIndex::FunctionIndex(const Module& module) : module_(module) {
+  for (auto [index, function] : llvm::enumerate(module.functions)) {
+    numbers_[function->name] = static_cast<int>(index);
+  }
+}
+
+Function* FunctionIndex::find(Type callee) const {
+  if (!callee.is(Kind::Function, Kind::Bound)) return nullptr;
+  auto found = numbers_.find(callee.name());
+  return found == numbers_.end() ? nullptr : module_.functions[found->second].get();
+}
+
+}  // namespace py2cpp::ir
