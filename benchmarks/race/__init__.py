@@ -1,0 +1,1 @@
+"""Races py2cpp against CPython, mypyc, Cython and hand-written C++."""

@@ -1,0 +1,66 @@
+"""Runs the race and reports it. Started by benchmarks/run, which provides the rival compilers."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from race import options, suite, table
+from race.baseline import Baseline, describe
+from race.contenders import Workshop
+from race.heat import run_heat
+from race.results import Row, by_set, mean_speed_up, succeeded
+
+
+def run_race(arguments: argparse.Namespace, baseline: Baseline) -> list[Row]:
+    build_dir = Path(os.environ.get("PY2CPP_BUILD_DIR") or suite.ROOT.parent / "build").resolve()
+    rows = []
+    with tempfile.TemporaryDirectory(prefix="py2cpp-race-") as scratch:
+        workshop = Workshop(baseline, build_dir, Path(scratch))
+        for number, benchmark in enumerate(arguments.only, start=1):
+            print(f"[{number}/{len(arguments.only)}] {benchmark.name}", file=sys.stderr)
+            rows.append(
+                run_heat(
+                    benchmark, arguments.contenders, workshop, arguments.scale, arguments.repeat
+                )
+            )
+    return rows
+
+
+def write_json(arguments: argparse.Namespace, baseline: Baseline, rows: list[Row]) -> None:
+    means = {
+        set_name: {name: mean_speed_up(members, name) for name in arguments.contenders}
+        for set_name, members in by_set(rows).items()
+    }
+    report = {
+        "baseline": asdict(baseline),
+        "scale": arguments.scale,
+        "repeat": arguments.repeat,
+        "benchmarks": [asdict(row) for row in rows],
+        "geometric_means": means,
+    }
+    arguments.json.write_text(json.dumps(report, indent=2) + "\n")
+
+
+def main() -> int:
+    arguments = options.parse()
+    baseline = describe(arguments.python)
+    if not baseline.profile_optimised:
+        warning = "is not profile-optimised, which flatters every compiler"
+        print(f"warning: {baseline.executable} {warning}", file=sys.stderr)
+    rows = run_race(arguments, baseline)
+    method = f"scale {arguments.scale}, best of {arguments.repeat}"
+    print(f"Speed-up over CPython {baseline.version.split()[0]} ({method}):\n")
+    print(table.render_speed(rows, arguments.contenders))
+    print("\nPeak resident memory of the process, in MiB:\n")
+    print(table.render_memory(rows, arguments.contenders))
+    if arguments.json:
+        write_json(arguments, baseline, rows)
+    return 0 if succeeded(rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,103 @@
+"""Builds a benchmark with each contender."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from race.baseline import Baseline
+from race.measure import Program
+from race.results import BASELINE, SUBJECT, ContenderError
+from race.suite import Benchmark
+
+CXX = "clang++-19"
+TWIN_FLAGS = ("-std=c++20", "-O2", "-ffp-contract=off", "-shared", "-fPIC")
+
+
+@dataclass(frozen=True)
+class Workshop:
+    baseline: Baseline
+    build_dir: Path
+    scratch: Path
+
+    def extension_name(self, benchmark: Benchmark) -> str:
+        return benchmark.name + self.baseline.extension_suffix
+
+
+def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
+    return Program("source", benchmark.source)
+
+
+def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
+    """Never cached: the compiler is the thing that changes between races."""
+    compiler = workshop.build_dir / "bin" / "py2cpp"
+    options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
+    run_tool([str(compiler), str(benchmark.source), *options], workshop.scratch)
+    return Program("extension", workshop.scratch / workshop.extension_name(benchmark))
+
+
+def build_with_mypyc(benchmark: Benchmark, workshop: Workshop) -> Program:
+    return build_extension(benchmark, workshop, "mypy", ["mypyc"])
+
+
+def build_with_cython(benchmark: Benchmark, workshop: Workshop) -> Program:
+    return build_extension(benchmark, workshop, "Cython", ["Cython.Build.Cythonize", "-3", "-i"])
+
+
+def build_twin(benchmark: Benchmark, workshop: Workshop) -> Program | None:
+    if not benchmark.twin.exists():
+        return None
+    library = f"{benchmark.name}.so"
+    command = [CXX, *TWIN_FLAGS, benchmark.twin.name, "-o", library]
+    toolchain = run_tool([CXX, "--version"], workshop.scratch)
+    return Program("library", build_cached(benchmark.twin, command, toolchain, library, workshop))
+
+
+def build_extension(
+    benchmark: Benchmark, workshop: Workshop, distribution: str, module_command: list[str]
+) -> Program:
+    command = [sys.executable, "-I", "-m", *module_command, benchmark.source.name]
+    toolchain = f"{version(distribution)} {workshop.baseline.version}"
+    product = workshop.extension_name(benchmark)
+    path = build_cached(benchmark.source, command, toolchain, product, workshop)
+    return Program("extension", path)
+
+
+def build_cached(
+    source: Path, command: list[str], toolchain: str, product: str, workshop: Workshop
+) -> Path:
+    """Run `command` beside a copy of `source`, unless the same build has been done before."""
+    key = hashlib.sha256(repr((source.read_bytes(), command, toolchain)).encode()).hexdigest()
+    cached = workshop.build_dir / "benchmarks" / "cache" / key[:20] / product
+    if not cached.exists():
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+            shutil.copy(source, folder)
+            run_tool(command, Path(folder))
+            # A rename, so that an interrupted build leaves nothing to be mistaken for a result.
+            Path(folder, product).replace(cached)
+    return cached
+
+
+def run_tool(command: list[str], folder: Path) -> str:
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    except OSError as error:
+        raise ContenderError("build failed", str(error)) from error
+    if done.returncode != 0:
+        raise ContenderError("build failed", done.stdout + done.stderr)
+    return done.stdout
+
+
+BUILDERS: dict[str, Callable[[Benchmark, Workshop], Program | None]] = {
+    BASELINE: use_source,
+    SUBJECT: build_with_py2cpp,
+    "mypyc": build_with_mypyc,
+    "cython": build_with_cython,
+    "cpp": build_twin,
+}

@@ -1,0 +1,40 @@
+"""Finds the benchmark programs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SETS = ("kernels", "apps")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    source: Path
+
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    @property
+    def set_name(self) -> str:
+        return self.source.parent.name
+
+    @property
+    def twin(self) -> Path:
+        """Where the hand-written C++ version is, if there is one."""
+        return self.source.with_suffix(".cpp")
+
+
+def all_benchmarks() -> list[Benchmark]:
+    return [Benchmark(path) for name in SETS for path in sorted((ROOT / name).glob("*.py"))]
+
+
+def select(names: Sequence[str]) -> list[Benchmark]:
+    """Return the benchmarks that are named, on their own or through their set."""
+    benchmarks = all_benchmarks()
+    known = [*SETS, *(benchmark.name for benchmark in benchmarks)]
+    for name in names:
+        if name not in known:
+            raise ValueError(f"unknown benchmark {name!r}; choose from {', '.join(known)}")
+    return [each for each in benchmarks if each.name in names or each.set_name in names]
