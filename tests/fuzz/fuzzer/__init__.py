@@ -1,0 +1,1 @@
+"""Generates random typed programs, and compares compiled with interpreted runs of them."""
