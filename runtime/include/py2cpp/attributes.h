@@ -50,14 +50,16 @@ PY2CPP_INLINE uint32_t type_version(Object object) { return Py_TYPE(object)->tp_
 
 /// The field's value, or null if it is unset or the cache does not apply.
 PY2CPP_INLINE Object cached_field(Object object, const Attribute& attribute) {
-  if (type_version(object) != attribute.read_version) [[unlikely]] return null;
+  if (type_version(object) != attribute.read_version) [[unlikely]]
+    return null;
   Object* fields = attribute.in_values ? layout::values(object) : reinterpret_cast<Object*>(object);
   return fields ? fields[attribute.index] : null;
 }
 
 /// The array that the field can be written in, or null if the cache does not apply.
 PY2CPP_INLINE Object* writable_fields(Object object, const Attribute& attribute) {
-  if (type_version(object) != attribute.write_version) [[unlikely]] return nullptr;
+  if (type_version(object) != attribute.write_version) [[unlikely]]
+    return nullptr;
   return attribute.in_values ? layout::private_values(object) : reinterpret_cast<Object*>(object);
 }
 
@@ -69,7 +71,8 @@ PY2CPP_INLINE void fill_field(Object* fields, const Attribute& attribute, Object
 }
 
 PY2CPP_INLINE Object get_attr(Object object, Attribute& attribute) {
-  if (Object value = cached_field(object, attribute)) [[likely]] return retain(value);
+  if (Object value = cached_field(object, attribute)) [[likely]]
+    return retain(value);
   return uncached::get_attr(object, attribute);
 }
 
@@ -90,7 +93,8 @@ PY2CPP_INLINE Method load_method(Object object, Attribute& attribute) {
 }
 
 PY2CPP_INLINE Object peek_field(Object object, Attribute& attribute) {
-  if (Object value = cached_field(object, attribute)) [[likely]] return value;
+  if (Object value = cached_field(object, attribute)) [[likely]]
+    return value;
   return uncached::peek_field(object, attribute);
 }
 
@@ -108,7 +112,8 @@ PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, Object value)
 template <typename T>
 PY2CPP_INLINE bool update_field(Object object, Attribute& attribute, T value) {
   Object* fields = writable_fields(object, attribute);
-  if (!fields) [[unlikely]] return uncached::update_field(object, attribute, box(value));
+  if (!fields) [[unlikely]]
+    return uncached::update_field(object, attribute, box(value));
   if (Object& place = fields[attribute.index]) return update(place, value);
   fill_field(fields, attribute, box(value));
   return true;
@@ -124,7 +129,8 @@ PY2CPP_INLINE Object cached_module_attr(Object module, const Attribute& attribut
 }
 
 PY2CPP_INLINE Object peek_module_attr(Object module, Attribute& attribute) {
-  if (Object value = cached_module_attr(module, attribute)) [[likely]] return value;
+  if (Object value = cached_module_attr(module, attribute)) [[likely]]
+    return value;
   return uncached::peek_module_attr(module, attribute);
 }
 

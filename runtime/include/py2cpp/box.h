@@ -65,9 +65,9 @@ PY2CPP_INLINE Object box(std::same_as<bool> auto value) { return retain(boolean(
 [[gnu::returns_nonnull]] Object box(uint64_t value);
 [[gnu::returns_nonnull]] Object box(double value);
 
-// Unboxing takes exact types only.
+// Unboxing takes exact types only. A miss leaves `result` alone.
 
-/// The magnitude of an int is split out of line, and comes back in registers.
+/// Comes back in registers, where a reference parameter would pin the variable in memory.
 template <typename T>
 struct Unboxed {
   T value;
@@ -92,33 +92,40 @@ PY2CPP_INLINE bool int_value(Object number, int64_t& result) {
 }
 
 PY2CPP_INLINE bool unbox(Object object, int64_t& result) {
-  if (!is_int(object)) [[unlikely]] return miss("int", object);
+  if (!is_int(object)) [[unlikely]]
+    return miss("int", object);
   return int_value(object, result) || miss("int of 64 bits", "larger int");
 }
 
 PY2CPP_INLINE bool unbox(Object object, uint64_t& result) {
-  if (!is_int(object)) [[unlikely]] return miss("int", object);
+  if (!is_int(object)) [[unlikely]]
+    return miss("int", object);
   const auto [value, fits] = word_value(object);
-  if (!fits) [[unlikely]] return miss("unsigned int of 64 bits", "another int");
+  if (!fits) [[unlikely]]
+    return miss("unsigned int of 64 bits", "another int");
   result = value;
   return true;
 }
 
 PY2CPP_INLINE bool unbox(Object object, double& result) {
-  if (!is_float(object)) [[unlikely]] return miss("float", object);
+  if (!is_float(object)) [[unlikely]]
+    return miss("float", object);
   result = PyFloat_AS_DOUBLE(object);
   return true;
 }
 
 PY2CPP_INLINE bool unbox(Object object, bool& result) {
-  if (!PyBool_Check(object)) [[unlikely]] return miss("bool", object);
+  if (!PyBool_Check(object)) [[unlikely]]
+    return miss("bool", object);
   result = object == Py_True;
   return true;
 }
 
 PY2CPP_INLINE bool unbox(Object object, char32_t& result) {
-  if (!is_str(object)) [[unlikely]] return miss("str", object);
-  if (PyUnicode_GET_LENGTH(object) != 1) [[unlikely]] return miss("character", "another length");
+  if (!is_str(object)) [[unlikely]]
+    return miss("str", object);
+  if (PyUnicode_GET_LENGTH(object) != 1) [[unlikely]]
+    return miss("character", "another length");
   result = PyUnicode_READ_CHAR(object, 0);
   return true;
 }
@@ -129,7 +136,11 @@ PY2CPP_INLINE bool expect_not_nan(double value) {
 
 /// A NaN stays in its box, since containers compare it by identity.
 PY2CPP_INLINE bool unbox_non_nan(Object object, double& result) {
-  return unbox(object, result) && expect_not_nan(result);
+  double value = 0;
+  if (!unbox(object, value) || !expect_not_nan(value)) [[unlikely]]
+    return false;
+  result = value;
+  return true;
 }
 
 // Storing a machine value where an object is. `place` is never null.
@@ -177,7 +188,8 @@ PY2CPP_INLINE bool update(Object& place, T value) {
       return true;
     }
   }
-  if (overwrite(old, value)) [[likely]] return true;
+  if (overwrite(old, value)) [[likely]]
+    return true;
   return replace_inert(place, value);
 }
 

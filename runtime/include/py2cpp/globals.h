@@ -68,12 +68,14 @@ struct Global {
 };
 
 PY2CPP_INLINE Object peek_global(const Global& global) {
-  if (Object value = global.cached()) [[likely]] return value;
+  if (Object value = global.cached()) [[likely]]
+    return value;
   return global.cache.peek(global.slot, global.name);
 }
 
 PY2CPP_INLINE Object load_global(const Global& global) {
-  if (Object value = global.cached()) [[likely]] return retain(value);
+  if (Object value = global.cached()) [[likely]]
+    return retain(value);
   return global.cache.load(global.slot, global.name);
 }
 

@@ -34,7 +34,8 @@ class Range {
 PY2CPP_INLINE void release(Range /*range*/) {}
 
 PY2CPP_INLINE bool range(int64_t start, int64_t stop, int64_t step, Range& result) {
-  if (step == 0) [[unlikely]] return miss("step", "zero");
+  if (step == 0) [[unlikely]]
+    return miss("step", "zero");
   int64_t beyond = 0;
   if (__builtin_add_overflow(stop, step > 0 ? step - 1 : step + 1, &beyond)) [[unlikely]] {
     return miss("range of 64 bits", "larger range");
@@ -78,7 +79,8 @@ class Loop {
   }
   /// After next_sequence().
   PY2CPP_INLINE Object peek() const {
-    Object* items = kind_ == Kind::List ? layout::list_items(source_) : layout::tuple_items(source_);
+    Object* items =
+        kind_ == Kind::List ? layout::list_items(source_) : layout::tuple_items(source_);
     return items[index_ - 1];
   }
   PY2CPP_INLINE char32_t character() const { return PyUnicode_READ_CHAR(source_, index_ - 1); }
@@ -126,7 +128,8 @@ PY2CPP_INLINE void release(Loop loop) { release(loop.source()); }
 PY2CPP_INLINE Loop indexed_loop(Object text) { return Loop(retain(text), Loop::Kind::Text); }
 
 PY2CPP_INLINE Loop sequence_loop(Object sequence) {
-  if (is_list(sequence)) [[likely]] return Loop(retain(sequence), Loop::Kind::List);
+  if (is_list(sequence)) [[likely]]
+    return Loop(retain(sequence), Loop::Kind::List);
   if (is_tuple(sequence)) return Loop(retain(sequence), Loop::Kind::Tuple);
   miss("list or tuple", sequence);
   return Loop(null, Loop::Kind::List);

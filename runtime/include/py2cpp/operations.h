@@ -1,0 +1,20 @@
+// Every operation of the IR that needs neither a call nor the inside of a frame.
+#pragma once
+
+#include "py2cpp/attributes.h"
+#include "py2cpp/box.h"
+#include "py2cpp/cells.h"
+#include "py2cpp/containers.h"
+#include "py2cpp/floats.h"
+#include "py2cpp/globals.h"
+#include "py2cpp/guards.h"
+#include "py2cpp/imports.h"
+#include "py2cpp/integers.h"
+#include "py2cpp/items.h"
+#include "py2cpp/loop.h"
+#include "py2cpp/matching.h"
+#include "py2cpp/method.h"
+#include "py2cpp/object.h"
+#include "py2cpp/operators.h"
+#include "py2cpp/protocols.h"
+#include "py2cpp/text.h"

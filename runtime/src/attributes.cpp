@@ -1,0 +1,214 @@
+// Reads and writes attributes when a site's cache does not apply, and refills it.
+#include "py2cpp/attributes.h"
+
+#include <optional>
+
+#include "lookup.h"
+#include "support.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+using Reader = Lookup::Reader;
+using Role = Lookup::Role;
+using support::Owned;
+
+/// Null if there is no such value; nothing if finding out could run code.
+using Peeked = std::optional<Object>;
+
+void remember_field(Attribute& attribute, const Lookup& lookup) {
+  const bool in_values = lookup.instance_comes_first();
+  if (lookup.index < 0 || !lookup.is_stable || (!in_values && lookup.role != Role::Slot)) return;
+  attribute.read_version = lookup.reader == Reader::Object ? lookup.version : no_version;
+  attribute.write_version = lookup.is_writable ? lookup.version : no_version;
+  attribute.index = lookup.index;
+  attribute.in_values = in_values;
+}
+
+void remember_method(Attribute& attribute, const Lookup& lookup) {
+  if (lookup.index >= 0 || !lookup.is_stable || (lookup.has_dict && lookup.key_count < 0)) return;
+  attribute.method_version = lookup.version;
+  attribute.key_count = lookup.key_count;
+  attribute.method = lookup.found;
+}
+
+Object& slot_of(Object object, const Lookup& lookup) {
+  return reinterpret_cast<Object*>(object)[lookup.index];
+}
+
+Object dict_of_instance(Object object) {
+  PyTypeObject* type = Py_TYPE(object);
+  if (PyType_HasFeature(type, Py_TPFLAGS_MANAGED_DICT)) return layout::managed_dict(object);
+  if (type->tp_dictoffset > 0) return layout::at<Object>(object, type->tp_dictoffset);
+  return *_PyObject_GetDictPtr(object);
+}
+
+Peeked peek_dict(Object dict, Object name) {
+  if (!dict) return null;
+  if (!support::has_only_str_keys(dict)) return std::nullopt;
+  return PyDict_GetItemWithError(dict, name);
+}
+
+/// What the instance itself has under the name.
+PY2CPP_INLINE Peeked own_attribute(Object object, const Lookup& lookup) {
+  if (!lookup.has_dict) return null;
+  if (Object* values = lookup.key_count >= 0 ? layout::values(object) : nullptr) {
+    return lookup.index >= 0 ? values[lookup.index] : null;
+  }
+  return peek_dict(dict_of_instance(object), lookup.name);
+}
+
+Object stored_in_instance(Object object, const Lookup& lookup) {
+  if (lookup.role == Role::Slot) return slot_of(object, lookup);
+  if (lookup.role == Role::TupleField) {
+    const bool in_range = lookup.index >= 0 && lookup.index < Py_SIZE(object);
+    return in_range ? layout::tuple_items(object)[lookup.index] : null;
+  }
+  if (!lookup.instance_comes_first()) return null;
+  const Peeked own = own_attribute(object, lookup);
+  if (own == null && lookup.role == Role::Value) return lookup.found;
+  return own.value_or(null);
+}
+
+Object stored_in_class(Object type, Object name) {
+  const Lookup& lookup = look_up(support::as_type(type), name);
+  if (lookup.role == Role::Value) return lookup.found;
+  const bool is_function = lookup.found && support::is_kind_of(lookup.found, PyFunction_Type);
+  return is_function ? lookup.found : null;
+}
+
+Object stored_in_module(Object module, Attribute& attribute) {
+  Object dict = layout::module_dict(module);
+  Object value = peek_dict(dict, attribute.name).value_or(null);
+  if (!value || layout::is_lazy_import(value)) return null;
+  layout::DictKeys* keys = layout::dict_keys(dict);
+  if (PyModule_CheckExact(module) && keys->kind == layout::DictKeys::Strings) {
+    attribute.module_entry = support::find_entry(keys, attribute.name);
+  }
+  return value;
+}
+
+/// The attribute, borrowed, if it can be read without running code.
+PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute) {
+  if (Object value = cached_module_attr(object, attribute)) return value;
+  const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
+  if (lookup.reader == Reader::Object) [[likely]] {
+    remember_field(attribute, lookup);
+    return stored_in_instance(object, lookup);
+  }
+  if (lookup.reader == Reader::Custom || !lookup.instance_comes_first()) return null;
+  return lookup.reader == Reader::Type ? stored_in_class(object, attribute.name)
+                                       : stored_in_module(object, attribute);
+}
+
+/// Tells an AttributeError what was being read, unless it knows, as getattr() does.
+[[gnu::cold]] void add_context_to_error(Object object, Object name) {
+  if (!PyErr_ExceptionMatches(PyExc_AttributeError)) return;
+  Object type = null;
+  Object value = null;
+  Object traceback = null;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  auto* error = reinterpret_cast<PyAttributeErrorObject*>(value);
+  if (PyErr_GivenExceptionMatches(value, PyExc_AttributeError) && !error->name && !error->obj) {
+    error->name = retain(name);
+    error->obj = retain(object);
+  }
+  PyErr_Restore(type, value, traceback);
+}
+
+/// Properties and bound methods.
+Object computed_attribute(Object object, Object name) {
+  const Lookup& lookup = look_up(Py_TYPE(object), name);
+  const bool binds = lookup.role == Role::DataDescriptor ||
+                     (lookup.role == Role::Method && own_attribute(object, lookup) == null);
+  if (!binds || lookup.reader != Reader::Object || lookup.has_fallback) {
+    return PyObject_GetAttr(object, name);
+  }
+  Object value = support::bind(lookup.found, object, Py_TYPE(object));
+  if (!value) add_context_to_error(object, name);
+  return value;
+}
+
+PY2CPP_INLINE bool store_cached(Object object, const Attribute& attribute, Object value) {
+  Object* fields = writable_fields(object, attribute);
+  if (!fields) return false;
+  if (fields[attribute.index]) {
+    Py_SETREF(fields[attribute.index], retain(value));
+  } else {
+    fill_field(fields, attribute, retain(value));
+  }
+  return true;
+}
+
+/// On 3.11, making the instance's dict could start the collector, and with it any finaliser.
+bool store_without_collecting(Object object, Object name, Object value) {
+  const bool was_collecting = PY_VERSION_HEX < 0x030C0000 && PyGC_Disable();
+  const bool stored = PyObject_GenericSetAttr(object, name, value) == 0;
+  if (was_collecting) PyGC_Enable();
+  if (stored) return true;
+  PyErr_Clear();
+  return miss("memory", "none");
+}
+
+}  // namespace
+
+Object uncached::get_attr(Object object, Attribute& attribute) {
+  if (Object value = stored_attribute(object, attribute)) return retain(value);
+  return computed_attribute(object, attribute.name);
+}
+
+Object uncached::peek_field(Object object, Attribute& attribute) {
+  Object value = stored_attribute(object, attribute);
+  if (!value) miss("stored attribute", object);
+  return value;
+}
+
+Object uncached::peek_module_attr(Object module, Attribute& attribute) {
+  return uncached::peek_field(module, attribute);
+}
+
+Method uncached::load_method(Object object, Attribute& attribute) {
+  if (Object value = cached_module_attr(object, attribute)) return {retain(value), false};
+  const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
+  if (lookup.role != Role::Method || lookup.reader != Reader::Object ||
+      own_attribute(object, lookup) != null) {
+    return {runtime::get_attr(object, attribute), false};
+  }
+  remember_method(attribute, lookup);
+  return {retain(lookup.found), true};
+}
+
+bool set_attr(Object object, Attribute& attribute, Object value) {
+  return store_cached(object, attribute, value) || uncached::set_attr(object, attribute, value);
+}
+
+bool uncached::set_attr(Object object, Attribute& attribute, Object value) {
+  remember_field(attribute, look_up(Py_TYPE(object), attribute.name));
+  return store_cached(object, attribute, value) ||
+         PyObject_SetAttr(object, attribute.name, value) == 0;
+}
+
+bool uncached::init_field(Object object, Attribute& attribute, Object value) {
+  const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
+  if (!lookup.is_writable) return miss("stored attribute", object);
+  const Peeked old =
+      lookup.role == Role::Slot ? slot_of(object, lookup) : own_attribute(object, lookup);
+  if (!old) return miss("attributes named by strs", "another key");
+  if (*old && !is_inert(*old)) return miss("old value that is a number or text", *old);
+  remember_field(attribute, lookup);
+  return store_cached(object, attribute, value) ||
+         store_without_collecting(object, attribute.name, value);
+}
+
+bool uncached::update_field(Object object, Attribute& attribute, Object number) {
+  const Owned held(number);
+  return uncached::init_field(object, attribute, number);
+}
+
+Object new_instance(PyTypeObject* type) {
+  static Object no_arguments = PyTuple_New(0);
+  return PyBaseObject_Type.tp_new(type, no_arguments, null);
+}
+
+}  // namespace py2cpp::runtime

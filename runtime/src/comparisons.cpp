@@ -1,0 +1,107 @@
+// Comparisons, truth, membership and isinstance on objects.
+#include <functional>
+
+#include "lookup.h"
+#include "py2cpp/operators.h"
+#include "py2cpp/text.h"
+#include "support.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+using support::as_type;
+
+template <int code, typename Relation>
+Object compare(Object a, Object b) {
+  constexpr Relation holds;
+  if (is_compact_int(a) && is_compact_int(b)) {
+    return box(holds(layout::compact_value(a), layout::compact_value(b)));
+  }
+  if (is_float(a) && is_float(b)) return box(holds(PyFloat_AS_DOUBLE(a), PyFloat_AS_DOUBLE(b)));
+  if constexpr (code == Py_EQ || code == Py_NE) {
+    if (is_str(a) && is_str(b)) return box(holds(same_text(a, b), true));
+  }
+  return PyObject_RichCompare(a, b, code);
+}
+
+/// Searches a list or tuple for as long as its items are strs, which compare without running code.
+int has_text(Object sequence, Object* items, Object text) {
+  for (Py_ssize_t index = 0; index < Py_SIZE(sequence); ++index) {
+    if (!is_str(items[index])) return PySequence_Contains(sequence, text);
+    if (same_text(items[index], text)) return 1;
+  }
+  return 0;
+}
+
+/// The hash of a str or a small int, or -1 if it would have to be worked out.
+Py_hash_t ready_hash(Object item) {
+  if (is_compact_int(item)) return layout::compact_value(item);
+  return PyUnicode_CheckExact(item) ? support::known_hash(item) : -1;
+}
+
+/// Most searches of a set end at the first entry that they try.
+int set_has(Object set, Object item) {
+  if (const Py_hash_t hash = ready_hash(item); hash != -1) {
+    const auto* table = reinterpret_cast<PySetObject*>(set);
+    Object key = table->table[hash & table->mask].key;
+    if (!key || key == item) return key != null;
+  }
+  return Py_TYPE(set)->tp_as_sequence->sq_contains(set, item);
+}
+
+/// Whether `object.__class__` is sure to be its type.
+bool is_honest_about_class(Object object) {
+  static support::Name name("__class__");
+  static Object ordinary = type_lookup(&PyBaseObject_Type, name);
+  const Lookup& lookup = look_up(Py_TYPE(object), name);
+  return lookup.found == ordinary && lookup.reader == Lookup::Reader::Object;
+}
+
+int is_instance_of_class(Object object, Object type) {
+  if (!PyType_CheckExact(type)) return PyObject_IsInstance(object, type);
+  if (PyType_IsSubtype(Py_TYPE(object), as_type(type))) return 1;
+  return is_honest_about_class(object) ? 0 : PyObject_IsInstance(object, type);
+}
+
+}  // namespace
+
+Object lt(Object a, Object b) { return compare<Py_LT, std::less<>>(a, b); }
+Object le(Object a, Object b) { return compare<Py_LE, std::less_equal<>>(a, b); }
+Object eq(Object a, Object b) { return compare<Py_EQ, std::equal_to<>>(a, b); }
+Object ne(Object a, Object b) { return compare<Py_NE, std::not_equal_to<>>(a, b); }
+Object gt(Object a, Object b) { return compare<Py_GT, std::greater<>>(a, b); }
+Object ge(Object a, Object b) { return compare<Py_GE, std::greater_equal<>>(a, b); }
+
+int test::truth(Object object) {
+  if (object == Py_None) return 0;
+  if (is_int(object)) return layout::signed_size(object) != 0;
+  if (is_list(object) || is_tuple(object)) return Py_SIZE(object) != 0;
+  if (is_str(object)) return PyUnicode_GET_LENGTH(object) != 0;
+  if (is_dict(object)) return PyDict_GET_SIZE(object) != 0;
+  return PyObject_IsTrue(object);
+}
+
+int test::is_in(Object item, Object container) {
+  if (is_set(container) || PyFrozenSet_CheckExact(container)) return set_has(container, item);
+  if (is_dict(container)) return PyDict_Contains(container, item);
+  if (is_str(item)) {
+    if (is_tuple(container)) return has_text(container, layout::tuple_items(container), item);
+    if (is_list(container)) return has_text(container, layout::list_items(container), item);
+    if (is_str(container) && PyUnicode_GET_LENGTH(item) == 1) {
+      return has_char(container, PyUnicode_READ_CHAR(item, 0));
+    }
+  }
+  return PySequence_Contains(container, item);
+}
+
+int test::is_instance(Object object, Object type) {
+  if (!is_tuple(type)) return is_instance_of_class(object, type);
+  for (Py_ssize_t index = 0; index < Py_SIZE(type); ++index) {
+    if (const int outcome = is_instance_of_class(object, layout::tuple_items(type)[index])) {
+      return outcome;
+    }
+  }
+  return 0;
+}
+
+}  // namespace py2cpp::runtime

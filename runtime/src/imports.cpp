@@ -1,0 +1,52 @@
+// Import statements, and the builtin behind `class`.
+#include "py2cpp/imports.h"
+
+#include "lookup.h"
+#include "snippet.h"
+#include "support.h"
+
+#if PY_VERSION_HEX >= 0x030F0000
+extern "C" PyAPI_FUNC(PyObject*)
+    _PyEval_LazyImportName(PyThreadState* thread, PyObject* builtins, PyObject* globals,
+                           PyObject* locals, PyObject* name, PyObject* names, PyObject* level,
+                           int lazy);
+#endif
+
+namespace py2cpp::runtime {
+namespace {
+
+Object required_builtin(Object builtins, Object name, Object error_type) {
+  if (Object value = PyDict_GetItemWithError(builtins, name)) return retain(value);
+  return PyErr_Occurred() ? null : PyErr_Format(error_type, "%U not found", name);
+}
+
+}  // namespace
+
+Object import_module(Object globals, Object builtins, Object name, Object level, Object names,
+                     [[maybe_unused]] Laziness laziness) {
+#if PY_VERSION_HEX >= 0x030F0000
+  if (laziness != Laziness::Eager) {
+    return _PyEval_LazyImportName(PyThreadState_Get(), builtins, globals, null, name, names, level,
+                                  laziness == Laziness::Lazy);
+  }
+#endif
+  static support::Name function_name("__import__");
+  const support::Owned function(required_builtin(builtins, function_name, PyExc_ImportError));
+  const Object arguments[] = {name, globals, Py_None, names, level};
+  return function ? PyObject_Vectorcall(function, arguments, std::size(arguments), null) : null;
+}
+
+Object import_from(Object module, Object name) {
+  if (PyModule_CheckExact(module) && !type_lookup(&PyModule_Type, name)) {
+    Object value = PyDict_GetItem(layout::module_dict(module), name);
+    if (value && !layout::is_lazy_import(value)) return retain(value);
+  }
+  return support::run_snippet({{IMPORT_FROM, 0}, {SWAP, 2}, {POP_TOP}}, {module}, name);
+}
+
+Object build_class_in(Object builtins) {
+  static support::Name name("__build_class__");
+  return required_builtin(builtins, name, PyExc_NameError);
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,78 @@
+// Starts and steps general loops, and turns loops into the interpreter's iterators.
+#include "py2cpp/loop.h"
+
+#include "support.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+using support::as_object;
+using support::Owned;
+using support::without_fail;
+
+/// How enumerate objects begin, and the iterators of list, tuple, str and bytes.
+struct Position {
+  PyObject header;
+  Py_ssize_t index;
+  Object source;
+};
+
+Position& position_of(Object iterator) { return *reinterpret_cast<Position*>(iterator); }
+
+Object text_item(Object text, int64_t index) {
+  if (is_bytes(text)) {
+    if (index >= Py_SIZE(text)) return null;
+    return box(int64_t{static_cast<uint8_t>(PyBytes_AS_STRING(text)[index])});
+  }
+  if (index >= PyUnicode_GET_LENGTH(text)) return null;
+  return box(static_cast<char32_t>(PyUnicode_READ_CHAR(text, index)));
+}
+
+}  // namespace
+
+Object Range::make_iterator(int64_t start, int64_t stop, int64_t step) {
+  const Owned range(without_fail(
+      [=] { return PyObject_CallFunction(as_object(&PyRange_Type), "lll", start, stop, step); }));
+  return without_fail([&] { return PyObject_GetIter(range); });
+}
+
+LoopSource loop_source(Object iterable) {
+  if (is_list(iterable)) return {retain(iterable), Loop::Kind::List};
+  if (is_tuple(iterable)) return {retain(iterable), Loop::Kind::Tuple};
+  if (is_str(iterable) || is_bytes(iterable)) return {retain(iterable), Loop::Kind::Text};
+  return {PyObject_GetIter(iterable), Loop::Kind::Iterator};
+}
+
+Object Loop::step(Object source, int64_t index, Kind kind) {
+  if (kind == Kind::Text) return text_item(source, index);
+  if (const iternextfunc next = Py_TYPE(source)->tp_iternext) [[likely]]
+    return next(source);
+  // Only a generator expression's function that is called by hand gets here.
+  return PyErr_Format(PyExc_TypeError, "'%.200s' object is not an iterator",
+                      Py_TYPE(source)->tp_name);
+}
+
+bool Loop::ended_normally() {
+  if (!PyErr_Occurred()) [[likely]]
+    return true;
+  if (!PyErr_ExceptionMatches(PyExc_StopIteration)) return false;
+  PyErr_Clear();
+  return true;
+}
+
+Object Loop::make_iterator(Object sequence, int64_t index) {
+  const Owned source(sequence);
+  Object iterator = without_fail([=] { return PyObject_GetIter(sequence); });
+  position_of(iterator).index = index;
+  return iterator;
+}
+
+Object Loop::make_enumerate(Object iterator, int64_t number) {
+  // Passing the iterator to the constructor would call its __iter__ once too often.
+  Object numbered =
+      without_fail([=] { return PyObject_CallFunction(as_object(&PyEnum_Type), "()l", number); });
+  Py_SETREF(position_of(numbered).source, iterator);
+  return numbered;
+}
+
+}  // namespace py2cpp::runtime
