@@ -1,0 +1,25 @@
+// The verifier's checks. Each may assume that those above it have passed.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/module.h"
+
+namespace py2cpp::ir::verifier {
+
+struct Fault {
+  std::string message;
+  const Op* op = nullptr;  ///< Null if the fault is a block's or the whole function's.
+};
+
+using Finding = std::optional<Fault>;
+
+/// Blocks, terminators and edges make a graph.
+Finding check_graph(const Function& function, const Module& module);
+/// Every value is defined wherever it is used.
+Finding check_dominance(const Function& function, const Module& module);
+/// Each operation agrees with its row of the table.
+Finding check_operations(const Function& function, const Module& module);
+
+}  // namespace py2cpp::ir::verifier

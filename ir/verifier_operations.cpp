@@ -1,0 +1,116 @@
+// Checks each operation against its row of the table: operands, result, state, number and text.
+#include "ir/placeholders.h"
+#include "ir/verifier_checks.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace py2cpp::ir::verifier {
+namespace {
+
+using Complaint = std::optional<std::string>;
+
+/// Whether C++ holds values of the two types in the same way.
+bool same_representation(Type left, Type right) {
+  return left.is_object() ? right.is_object() : left == right;
+}
+
+bool fits(const Op& value, llvm::StringRef word) {
+  if (word == "value" || word == "variable") return !value.type.is(Kind::State);
+  return same_representation(type_of_word(word), value.type);
+}
+
+/// The table's words cannot say these.
+std::optional<bool> fits_by_exception(const Op& op, size_t index, const Function& function) {
+  const Op& operand = *op.operands[index];
+  if (op.is(Opcode::State) && index == 0) return operand.is(Opcode::Locals);
+  if (op.is(Opcode::Return) && function.result_type.is(Kind::Result)) {
+    return operand.type.is_object() || operand.type == function.result_type.argument(0);
+  }
+  return {};
+}
+
+Complaint check_operands(const Op& op, const Function& function, const Module& /*module*/) {
+  const OpInfo& info = op.info();
+  const size_t count = op.operands.size();
+  if (count < info.fixed_operands() || (count > info.fixed_operands() && !info.variadic)) {
+    return llvm::formatv("it has {0} operands, not {1}{2}", count, info.fixed_operands(),
+                         info.variadic ? " or more" : "");
+  }
+  for (auto [index, operand] : llvm::enumerate(op.operands)) {
+    if (!fits_by_exception(op, index, function).value_or(fits(*operand, info.operand(index)))) {
+      return llvm::formatv("operand {0} cannot be of type {1}", index, operand->type.str());
+    }
+  }
+  return {};
+}
+
+Complaint check_arguments(const Op& op, const Function& /*function*/, const Module& /*module*/) {
+  for (const Edge& edge : op.edges) {
+    for (auto [argument, parameter] : llvm::zip(edge.arguments, edge.target->parameters)) {
+      if (same_representation(parameter->type, argument->type)) continue;
+      return llvm::formatv("it passes a value of type {0} for a parameter of type {1}",
+                           argument->type.str(), parameter->type.str());
+    }
+  }
+  return {};
+}
+
+Complaint check_result(const Op& op, const Function& /*function*/, const Module& /*module*/) {
+  const llvm::StringRef word = op.info().result;
+  if (word == "value" || same_representation(type_of_word(word), op.type)) return {};
+  return "its result cannot be of type " + op.type.str();
+}
+
+Complaint check_state(const Op& op, const Function& function, const Module& /*module*/) {
+  if (op.is(Opcode::Yield) && !function.is_resumable()) return "the function cannot be suspended";
+  if (op.state) return op.state->is(Opcode::State) ? Complaint() : "its state is not a `state`";
+  return op.info().exits() || op.is(Opcode::Yield) ? Complaint("it has no state") : Complaint();
+}
+
+Complaint check_index(int64_t index, size_t count, llvm::StringRef what) {
+  if (index >= 0 && static_cast<size_t>(index) < count) return {};
+  return llvm::formatv("there is no {0} {1}", what, index);
+}
+
+Complaint check_slots(const Op& op, const Function& function, const Module& /*module*/) {
+  if (op.slots.size() != (op.is(Opcode::Locals) ? op.operands.size() : 0)) {
+    return "its slots do not match its operands";
+  }
+  for (int slot : op.slots) {
+    if (Complaint complaint = check_index(slot, function.locals.size(), "local")) return complaint;
+  }
+  return {};
+}
+
+/// Whatever the spelling mentions must exist.
+Complaint check_placeholders(const Op& op, const Function& function, const Module& module) {
+  const OpInfo& info = op.info();
+  if (needs_text(info) && op.text.empty()) return "it has no text";
+  if (names_constant(info)) return check_index(op.number, module.constants.size(), "constant");
+  if (names_local(info)) return check_index(op.number, function.locals.size(), "local");
+  if (names_function(info)) return check_index(op.number, module.functions.size(), "function");
+  return {};
+}
+
+Finding check_signature(const Function& function) {
+  const size_t expected = function.is_resumable() ? 0 : function.parameter_count;
+  const size_t found = function.entry()->parameters.size();
+  if (found == expected) return {};
+  return Fault{llvm::formatv("its entry has {0} parameters, not {1}", found, expected)};
+}
+
+}  // namespace
+
+Finding check_operations(const Function& function, const Module& module) {
+  Finding fault = check_signature(function);
+  function.for_each_op([&](const Op* op) {
+    for (auto check : {check_operands, check_arguments, check_result, check_state, check_slots,
+                       check_placeholders}) {
+      if (fault) return;
+      if (Complaint complaint = check(*op, function, module)) fault = {*complaint, op};
+    }
+  });
+  return fault;
+}
+
+}  // namespace py2cpp::ir::verifier

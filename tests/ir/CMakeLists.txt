@@ -1,0 +1,4 @@
+# Unit tests of the IR, and the golden files of its passes.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+py2cpp_unit_tests(ir SOURCES ${sources} DEPENDS ir)
