@@ -1,7 +1,9 @@
 # Declares the compiler's libraries and their unit tests.
 
 add_library(py2cpp_common INTERFACE)
-target_compile_options(py2cpp_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+# Clang 19 reports a deprecated call inside GCC 12's own std::stable_sort.
+target_compile_options(py2cpp_common INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations)
 target_link_libraries(py2cpp_common INTERFACE py2cpp_llvm)
 
 # Owns the precompiled header that every component shares.

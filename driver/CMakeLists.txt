@@ -1,0 +1,36 @@
+py2cpp_component(driver
+  SOURCES
+    build.cpp
+    cache.cpp
+    clang.cpp
+    diagnostics.cpp
+    files.cpp
+    format.cpp
+    interpreter.cpp
+    options.cpp
+    plan.cpp
+    process.cpp
+    source_tree.cpp
+    toolchain.cpp
+    translation.cpp
+  DEPENDS emit frontend ir)
+py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
+target_link_libraries(py2cpp_driver PRIVATE Boost::program_options ${PY2CPP_CLANG_LIBRARY})
+set_property(SOURCE clang.cpp PROPERTY
+  COMPILE_DEFINITIONS "PY2CPP_LLVM_TOOLS_DIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
+set_property(SOURCE options.cpp PROPERTY
+  COMPILE_DEFINITIONS "PY2CPP_VERSION=\"${PROJECT_VERSION}\"")
+
+add_executable(py2cpp main.cpp)
+target_link_libraries(py2cpp PRIVATE py2cpp_driver)
+set_target_properties(py2cpp PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# The compiler looks for what it builds extensions from in ../share/py2cpp.
+set(share "${PROJECT_BINARY_DIR}/share/py2cpp")
+file(MAKE_DIRECTORY "${share}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${share}/runtime" SYMBOLIC)
+file(CREATE_LINK "${pybind11_INCLUDE_DIR}/pybind11" "${share}/pybind11" SYMBOLIC)
+
+install(TARGETS py2cpp DESTINATION bin)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime" "${pybind11_INCLUDE_DIR}/pybind11"
+        DESTINATION share/py2cpp)

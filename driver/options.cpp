@@ -1,0 +1,138 @@
+// Parses the command line with Boost.Program_options, and reads the environment.
+#include "driver/options.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <boost/program_options.hpp>
+#include <sstream>
+
+#include "driver/diagnostics.h"
+
+namespace py2cpp::driver {
+namespace {
+
+namespace po = boost::program_options;
+
+Product parse_product(const std::string& name) {
+  if (name == "module") return Product::Module;
+  if (name == "cpp") return Product::Cpp;
+  if (name == "ir") return Product::Ir;
+  throw po::error("--emit takes module, cpp or ir, not '" + name + "'");
+}
+
+std::string parse_optimization(const std::string& level) {
+  if (llvm::is_contained({"0", "1", "2", "3", "s", "z"}, level)) return level;
+  throw po::error("-O takes 0, 1, 2, 3, s or z, not '" + level + "'");
+}
+
+unsigned parse_jobs(const std::string& text) {
+  unsigned jobs = 0;
+  if (!llvm::StringRef(text).getAsInteger(10, jobs) && jobs > 0) return jobs;
+  throw po::error("-j takes a positive number, not '" + text + "'");
+}
+
+template <typename T>
+po::typed_value<std::string>* parsed(T& target, T (*parse)(const std::string&)) {
+  return po::value<std::string>()->notifier(
+      [&target, parse](const std::string& text) { target = parse(text); });
+}
+
+po::options_description describe(Options& options) {
+  po::options_description description("Options", 100);
+  auto add = description.add_options();
+  add("output,o", po::value(&options.output_folder)->value_name("DIR"), "write into this folder");
+  add("python", po::value(&options.python)->value_name("EXE"),
+      "build for this interpreter (default: python3 on PATH)");
+  add("emit", parsed(options.product, parse_product)->value_name("KIND"),
+      "module (default), or stop at cpp or ir");
+  add("strict", po::bool_switch(&options.strict), "fail if a function cannot be translated");
+  add("module-name", po::value(&options.module_name)->value_name("NAME"),
+      "the dotted name of an input that lies inside a package");
+  add("import-root,I", po::value(&options.import_roots)->value_name("DIR"),
+      "look here too for imported modules; may be repeated");
+  add("exclude", po::value(&options.excludes)->value_name("GLOB"),
+      "leave matching files as source; may be repeated");
+  add("optimize,O", parsed(options.optimization, parse_optimization)->value_name("LEVEL"),
+      "Clang's level: 0, 1, 2 (default), 3, s or z");
+  add("debug-info,g", po::bool_switch(&options.debug_info),
+      "let debuggers and profilers show Python lines");
+  add("jobs,j", parsed(options.jobs, parse_jobs)->value_name("N"),
+      "run N jobs at once (default: one per core)");
+  add("verbose,v", po::bool_switch(&options.verbose), "show each step and its time");
+  add("version", "print the version");
+  add("help,h", "print this help");
+  return description;
+}
+
+std::string help(const po::options_description& description) {
+  std::ostringstream text;
+  text << "Usage: py2cpp INPUT... -o DIR [OPTION...]\n\n"
+       << "Compiles Python modules (NAME.py) and packages (folders) into native extensions.\n\n"
+       << description;
+  return text.str();
+}
+
+void check_complete(const Options& options) {
+  if (options.inputs.empty()) throw po::error("no input files");
+  if (options.output_folder.empty()) throw po::error("no output folder: name one with -o DIR");
+  if (!options.module_name.empty() && options.inputs.size() > 1) {
+    throw po::error("--module-name takes a single input");
+  }
+}
+
+void read_command_line(int argc, const char* const* argv, Options& options) {
+  const po::options_description visible = describe(options);
+  po::options_description all;
+  all.add(visible).add_options()("input", po::value(&options.inputs));
+
+  // Abbreviations would break whenever an option is added.
+  const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  po::variables_map given;
+  po::store(po::command_line_parser(argc, argv)
+                .options(all)
+                .positional(po::positional_options_description().add("input", -1))
+                .style(style)
+                .run(),
+            given);
+
+  if (given.contains("help")) {
+    options.reply = help(visible);
+  } else if (given.contains("version")) {
+    options.reply = "py2cpp " PY2CPP_VERSION "\n";
+  } else {
+    po::notify(given);
+    check_complete(options);
+  }
+}
+
+std::string variable(llvm::StringRef name) { return llvm::sys::Process::GetEnv(name).value_or(""); }
+
+void read_environment(Options& options) {
+  options.cache_folder = variable("PY2CPP_CACHE_DIR");
+  options.verify_ir = variable("PY2CPP_VERIFY_IR") == "1";
+
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char*> flags;
+  llvm::cl::TokenizeGNUCommandLine(variable("PY2CPP_CXXFLAGS"), saver, flags);
+  options.cxx_flags.assign(flags.begin(), flags.end());
+}
+
+}  // namespace
+
+llvm::Expected<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  try {
+    read_command_line(argc, argv, options);
+  } catch (const po::error& error) {
+    return failure(llvm::Twine(error.what()) + " (see py2cpp --help)");
+  }
+  read_environment(options);
+  return options;
+}
+
+}  // namespace py2cpp::driver

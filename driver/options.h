@@ -1,0 +1,39 @@
+// What the command line and the environment ask for.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace py2cpp::driver {
+
+/// Where the pipeline stops.
+enum class Product : uint8_t { Module, Cpp, Ir };
+
+struct Options {
+  /// The text of --help or --version. If there is one, printing it is all there is to do.
+  std::string reply;
+
+  std::vector<std::string> inputs;
+  std::string output_folder;
+  std::string module_name;  ///< Empty to take it from the input's name.
+  std::vector<std::string> import_roots;
+  std::vector<std::string> excludes;
+  std::string python = "python3";
+  Product product = Product::Module;
+  std::string optimization = "2";
+  unsigned jobs = 0;  ///< 0 for one per core.
+  bool strict = false;
+  bool debug_info = false;
+  bool verbose = false;
+
+  std::string cache_folder;  ///< Empty for the user's own.
+  std::vector<std::string> cxx_flags;
+  bool verify_ir = false;
+};
+
+llvm::Expected<Options> parse_options(int argc, const char* const* argv);
+
+}  // namespace py2cpp::driver

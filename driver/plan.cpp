@@ -1,0 +1,199 @@
+// Names each module, and decides which files of a package are compiled and which are only copied.
+#include "driver/plan.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Unicode.h>
+
+#include "driver/files.h"
+
+namespace py2cpp::driver {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+/// Beyond ASCII this takes any printable character: the emitter can spell them all.
+bool is_identifier(llvm::StringRef name) {
+  const auto fits = [](char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); };
+  return !name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, fits) &&
+         llvm::sys::unicode::columnWidthUTF8(name) >= 0;
+}
+
+bool is_dotted_name(llvm::StringRef name) {
+  return llvm::all_of(llvm::split(name, '.'), is_identifier);
+}
+
+llvm::StringRef last_component(llvm::StringRef dotted_name) {
+  return dotted_name.substr(dotted_name.rfind('.') + 1);
+}
+
+/// The folder's own name, even if it is given as `.` or with a final slash.
+std::string folder_name(llvm::StringRef folder) {
+  return path::filename(absolute_path(folder)).str();
+}
+
+/// The folder that must be on sys.path for the module to be imported under its name.
+std::string own_import_root(const Unit& unit) {
+  const std::string source = absolute_path(unit.source);
+  const bool is_package = path::filename(source) == "__init__.py";
+  llvm::StringRef root = path::parent_path(source);
+  for (auto levels = llvm::count(unit.name, '.') + (is_package ? 1 : 0); levels > 0; --levels) {
+    root = path::parent_path(root);
+  }
+  return root.empty() ? "/" : root.str();
+}
+
+bool is_same_file(llvm::StringRef a, llvm::StringRef b) {
+  bool same = false;
+  return !fs::equivalent(a, b, same) && same;
+}
+
+llvm::Error bad_name(llvm::StringRef input, llvm::StringRef name) {
+  return failure("cannot compile '" + input + "': '" + name +
+                 "' cannot be a module's name; rename it, or give it one with --module-name");
+}
+
+class Planner {
+ public:
+  explicit Planner(const Options& options) : options_(options) {}
+
+  llvm::Expected<Plan> run() && {
+    if (auto error = read_options()) return error;
+    for (const std::string& input : options_.inputs) {
+      if (auto error = add_input(input)) return error;
+    }
+    if (auto error = check_distinct_outputs()) return error;
+    return std::move(plan_);
+  }
+
+ private:
+  llvm::Error read_options() {
+    if (!options_.module_name.empty() && !is_dotted_name(options_.module_name)) {
+      return failure("--module-name: '" + options_.module_name + "' cannot be a module's name");
+    }
+    for (const std::string& root : options_.import_roots) {
+      if (!fs::is_directory(root)) return failure("-I: '" + root + "' is not a folder");
+    }
+    for (const std::string& text : options_.excludes) {
+      auto glob = llvm::GlobPattern::create(llvm::StringRef(text).rtrim('/'));
+      if (!glob) return failure("--exclude '" + text + "': " + llvm::toString(glob.takeError()));
+      excludes_.push_back(std::move(*glob));
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error add_input(llvm::StringRef input) {
+    fs::file_status status;
+    if (const std::error_code code = fs::status(input, status)) {
+      return failure("cannot read '" + input + "': " + code.message());
+    }
+    return fs::is_directory(status) ? add_package(input) : add_lone_file(input);
+  }
+
+  llvm::Error add_lone_file(llvm::StringRef file) {
+    const bool is_package = path::filename(file) == "__init__.py";
+    std::string name = options_.module_name;
+    if (name.empty()) {
+      if (!file.ends_with(".py")) {
+        return failure("cannot compile '" + file + "': its name does not end in .py");
+      }
+      name = is_package ? folder_name(path::parent_path(file)) : path::stem(file).str();
+      if (!is_identifier(name) || name == "__main__") return bad_name(file, name);
+    }
+    const llvm::StringRef stem = is_package ? "__init__" : last_component(name);
+    add_module({file.str(), name, join_path(options_.output_folder, stem)}, file);
+    return llvm::Error::success();
+  }
+
+  llvm::Error add_package(llvm::StringRef folder) {
+    std::string name = options_.module_name;
+    if (name.empty()) {
+      name = folder_name(folder);
+      if (!is_identifier(name)) return bad_name(folder, name);
+    }
+    const std::string target = join_path(options_.output_folder, last_component(name));
+    auto files = list_files(folder, [&](llvm::StringRef inner) {
+      return path::filename(inner) != "__pycache__" && !is_same_file(inner, target) &&
+             !is_same_file(inner, options_.output_folder);
+    });
+    if (!files) return files.takeError();
+    if (llvm::none_of(*files, [](llvm::StringRef file) { return file.ends_with(".py"); })) {
+      return failure("cannot compile '" + folder + "': there is no Python file in it");
+    }
+
+    const bool in_place = is_same_file(folder, target);
+    for (const llvm::StringRef file : *files) {
+      if (!in_place) plan_.copies.push_back({join_path(folder, file), join_path(target, file)});
+      if (file.ends_with(".py")) add_member(folder, name, target, file);
+    }
+    plan_.package_folders.push_back(target);
+    return llvm::Error::success();
+  }
+
+  void add_member(llvm::StringRef folder, llvm::StringRef package, llvm::StringRef target,
+                  llvm::StringRef file) {
+    const llvm::StringRef stem = file.drop_back(llvm::StringRef(".py").size());
+    if (path::filename(stem) == "__main__") return;  // `python -m package` needs it as source.
+
+    llvm::SmallVector<llvm::StringRef> parts = {package};
+    llvm::append_range(parts, llvm::split(stem, '/'));
+    if (parts.back() == "__init__") parts.pop_back();
+
+    const std::string source = join_path(folder, file);
+    const std::string shown = join_path(last_component(package), file);
+    if (llvm::all_of(llvm::drop_begin(parts), is_identifier)) {
+      add_module({source, llvm::join(parts, "."), join_path(target, stem)}, shown);
+    } else if (!is_excluded(source) && !is_excluded(shown)) {
+      plan_.warnings.push_back({.severity = Severity::Warning,
+                                .path = source,
+                                .message = "left as source: its path is not a module's name"});
+    }
+  }
+
+  void add_module(Unit unit, llvm::StringRef path_in_package) {
+    if (is_excluded(unit.source) || is_excluded(path_in_package)) {
+      plan_.excluded_stems.push_back(std::move(unit.output_stem));
+    } else {
+      unit.import_roots = {own_import_root(unit)};
+      llvm::append_range(unit.import_roots, options_.import_roots);
+      plan_.units.push_back(std::move(unit));
+    }
+  }
+
+  /// Whether a pattern matches the path, or a folder above it, from any component on.
+  bool is_excluded(llvm::StringRef file) const {
+    for (llvm::StringRef head = file; !head.empty(); head = path::parent_path(head)) {
+      for (llvm::StringRef tail = head; !tail.empty(); tail = tail.split('/').second) {
+        const auto matches = [&](const llvm::GlobPattern& glob) { return glob.match(tail); };
+        if (llvm::any_of(excludes_, matches)) return true;
+      }
+    }
+    return false;
+  }
+
+  llvm::Error check_distinct_outputs() const {
+    llvm::StringMap<llvm::StringRef> sources;
+    for (const Unit& unit : plan_.units) {
+      const auto [entry, is_new] = sources.try_emplace(unit.output_stem, unit.source);
+      if (is_new) continue;
+      return failure("'" + entry->second + "' and '" + unit.source + "' would both be built as '" +
+                     unit.output_stem + "'");
+    }
+    return llvm::Error::success();
+  }
+
+  const Options& options_;
+  std::vector<llvm::GlobPattern> excludes_;
+  Plan plan_;
+};
+
+}  // namespace
+
+llvm::Expected<Plan> make_plan(const Options& options) { return Planner(options).run(); }
+
+}  // namespace py2cpp::driver

@@ -1,0 +1,29 @@
+// Runs a program with its output captured in scratch files.
+#include "driver/process.h"
+
+#include <llvm/Support/Program.h>
+
+#include "driver/diagnostics.h"
+#include "driver/files.h"
+
+namespace py2cpp::driver {
+
+llvm::Expected<std::string> run_program(llvm::ArrayRef<llvm::StringRef> command) {
+  llvm::Expected<ScratchFile> output = ScratchFile::create("out");
+  if (!output) return output.takeError();
+  llvm::Expected<ScratchFile> errors = ScratchFile::create("err");
+  if (!errors) return errors.takeError();
+
+  const std::optional<llvm::StringRef> redirects[] = {"", output->path(), errors->path()};
+  std::string problem;
+  const int status = llvm::sys::ExecuteAndWait(command[0], command, /*Env=*/std::nullopt, redirects,
+                                               /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem);
+  if (status == 0) return read_file(output->path());
+  if (status < 0) return failure(problem);
+
+  llvm::Expected<std::string> message = read_file(errors->path());
+  if (!message) return message.takeError();
+  return failure(message->empty() ? "exit status " + std::to_string(status) : *message);
+}
+
+}  // namespace py2cpp::driver

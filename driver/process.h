@@ -1,0 +1,16 @@
+// Runs other programs.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace py2cpp::driver {
+
+/// Runs the program at the path `command[0]`, and gives its standard output. If it fails, the error
+/// holds its standard error.
+llvm::Expected<std::string> run_program(llvm::ArrayRef<llvm::StringRef> command);
+
+}  // namespace py2cpp::driver

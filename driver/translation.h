@@ -1,0 +1,21 @@
+// Takes one module from its source to text: the IR, or formatted C++.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/diagnostics.h"
+#include "driver/interpreter.h"
+#include "driver/options.h"
+#include "driver/plan.h"
+
+namespace py2cpp::driver {
+
+struct Translation {
+  std::string text;  ///< Meaningless if any diagnostic is an error.
+  std::vector<Diagnostic> diagnostics;
+};
+
+Translation translate(const Unit& unit, const Interpreter& interpreter, const Options& options);
+
+}  // namespace py2cpp::driver
