@@ -149,6 +149,13 @@ PY2CPP_INLINE uint64_t low_bits(int64_t a) { return static_cast<uint64_t>(a); }
 PY2CPP_INLINE uint64_t low_bits(uint64_t a) { return a; }
 [[gnu::pure]] uint64_t low_bits(Object big);
 
+PY2CPP_INLINE bool to_word(int64_t a, uint64_t& result) {
+  if (a < 0) [[unlikely]]
+    return miss("unsigned int", "negative int");
+  result = low_bits(a);
+  return true;
+}
+
 PY2CPP_INLINE uint64_t wrapping_add(uint64_t a, uint64_t b) { return a + b; }
 PY2CPP_INLINE uint64_t wrapping_sub(uint64_t a, uint64_t b) { return a - b; }
 PY2CPP_INLINE uint64_t wrapping_mul(uint64_t a, uint64_t b) { return a * b; }
