@@ -43,6 +43,7 @@ llvm::Expected<Toolchain> Toolchain::prepare(const Options& options,
   Toolchain toolchain(options, interpreter, std::move(*cache));
   if (auto error = toolchain.load_sources()) return error;
   if (auto error = toolchain.build_runtime()) return error;
+  if (auto error = toolchain.write_version_script()) return error;
   return toolchain;
 }
 
@@ -64,29 +65,38 @@ llvm::Error Toolchain::build_runtime() {
     if (in_src && path::extension(file) == ".cpp") library.push_back(file);
   }
 
-  // The header takes longest, so it goes first.
-  runtime_objects_.resize(1 + library.size());
+  library_objects_.resize(library.size());
   const Flags flags = compile_flags(runtime_optimization, {"-c"});
-  if (auto error = run_in_parallel(options_.jobs, runtime_objects_.size(), [&](size_t i) {
-        auto object = i == 0 ? build_header() : build_cached(library[i - 1], flags, ".o");
-        return std::move(object).moveInto(runtime_objects_[i]);
-      })) {
-    return error;
-  }
-  const auto write = [](const std::string& path) { return write_file(path, version_script); };
-  return cache_.get(digest(version_script.str()) + ".map", write).moveInto(version_script_);
+  return run_in_parallel(options_.jobs, 1 + library.size(), [&](size_t i) {
+    if (i == 0) return build_headers();  // They take longest, so they go first.
+    return build_cached(library[i - 1], flags, ".o").moveInto(library_objects_[i - 1]);
+  });
 }
 
-/// Precompiles the header, and gives the object file that holds the code of its inline functions
-/// and templates. With that, a module has only its own code to compile.
-llvm::Expected<std::string> Toolchain::build_header() {
-  const std::string header = join_path(runtime_folder_, "include/py2cpp/runtime.h");
+/// pybind11 is nearly all of the work, and has a layer to itself that outlives the runtime's edits.
+llvm::Error Toolchain::build_headers() {
+  if (auto error = precompile(join_path(libraries_folder, "pybind11/pybind11.h"))) return error;
+  return precompile(join_path(runtime_folder_, "include/py2cpp/runtime.h"));
+}
+
+/// Adds a layer to the precompiled header, and builds the object file that holds the code of its
+/// inline functions and templates. That leaves a module only its own code to compile.
+llvm::Error Toolchain::precompile(const std::string& header) {
   // With its files embedded, it stays whole when the system's headers are upgraded.
-  const Flags flags = compile_flags(options_.optimization,
-                                    {"-fpch-instantiate-templates", "-fpch-codegen", "-Xclang",
-                                     "-fmodules-embed-all-files", "-x", "c++-header"});
+  Flags flags =
+      compile_flags(options_.optimization, {"-fpch-instantiate-templates", "-fpch-codegen",
+                                            "-Xclang", "-fmodules-embed-all-files", "-Xclang",
+                                            "-fno-pch-timestamp", "-x", "c++-header"});
+  if (!precompiled_header_.empty())
+    flags.insert(flags.end(), {"-include-pch", precompiled_header_});
   if (auto error = build_cached(header, flags, ".pch").moveInto(precompiled_header_)) return error;
-  return build_cached(precompiled_header_, compile_flags(options_.optimization, {"-c"}), ".o");
+  return build_cached(precompiled_header_, compile_flags(options_.optimization, {"-c"}), ".o")
+      .moveInto(header_objects_.emplace_back());
+}
+
+llvm::Error Toolchain::write_version_script() {
+  const auto write = [](const std::string& path) { return write_file(path, version_script); };
+  return cache_.get(digest(version_script.str()) + ".map", write).moveInto(version_script_);
 }
 
 llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, const Flags& flags,
@@ -134,7 +144,8 @@ llvm::Error Toolchain::link(const std::string& object, const std::string& extens
                  "-Xlinker", "--version-script=" + version_script_,
                  "-o",       extension,
                  object};
-  llvm::append_range(flags, runtime_objects_);
+  llvm::append_range(flags, library_objects_);
+  llvm::append_range(flags, header_objects_);
   llvm::append_range(flags, options_.cxx_flags);
   return explain(run_linker(flags), "cannot link an extension");
 }
@@ -144,16 +155,16 @@ std::vector<std::string> Toolchain::include_path() const {
 }
 
 Flags Toolchain::compile_flags(llvm::StringRef optimization, const Flags& extra) const {
-  Flags flags = {"-std=c++20", ("-O" + optimization).str(), "-DNDEBUG", "-w",
-                 // Python's floats are exact to the bit, and its objects are cast freely.
-                 "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
-                 // Nothing throws. A daemon thread that is ended at shutdown must not unwind without the GIL.
+  Flags flags = {
+      "-std=c++20", ("-O" + optimization).str(), "-DNDEBUG", "-w",
+      // Python's floats are exact to the bit, and its objects are cast freely.
+      "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
+      // Nothing throws. A daemon thread that is ended at shutdown must not unwind without the GIL.
       "-fignore-exceptions",
       // An extension holds only what it uses, and calls the interpreter without a stub.
-                 "-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
-                 "-fno-plt",
-                 // The name of a cache entry vouches for it, whatever the dates of its sources.
-                 "-Xclang", "-fno-validate-pch"};
+      "-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-fno-plt",
+      // The name of a cache entry vouches for it, whatever the dates of its sources.
+      "-Xclang", "-fno-validate-pch"};
   for (const std::string& folder : include_path()) flags.push_back("-I" + folder);
   for (const std::string& folder : interpreter_.include_folders) flags.push_back("-I" + folder);
   llvm::append_range(flags, extra);

@@ -28,7 +28,9 @@ class Toolchain {
 
   llvm::Error load_sources();
   llvm::Error build_runtime();
-  llvm::Expected<std::string> build_header();
+  llvm::Error build_headers();
+  llvm::Error precompile(const std::string& header);
+  llvm::Error write_version_script();
   llvm::Expected<std::string> build_cached(const std::string& source, const Flags& flags,
                                            llvm::StringRef suffix) const;
   llvm::Error link(const std::string& object, const std::string& extension) const;
@@ -43,7 +45,8 @@ class Toolchain {
   std::string runtime_folder_;
   std::string precompiled_header_;
   std::string version_script_;
-  std::vector<std::string> runtime_objects_;
+  std::vector<std::string> header_objects_;
+  std::vector<std::string> library_objects_;
 };
 
 }  // namespace py2cpp::driver
