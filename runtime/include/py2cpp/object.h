@@ -36,7 +36,7 @@ struct Miss {
   const char* expected;
   const char* found;
 };
-extern Miss latest_miss;
+inline constinit Miss latest_miss{};
 
 /// Always false, so that a guard can end with `return miss(...)`.
 PY2CPP_INLINE bool miss(const char* expected, const char* found) {
