@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -44,7 +43,7 @@ struct Binding {
   enum class Form : uint8_t {
     Declaration,    ///< An annotation with no value.
     Assignment,     ///< Of `value`; imports and loop targets too.
-    Alias,          ///< A `type` statement.
+    Alias,          ///< A `type` statement, or a TypeAlias.
     Definition,     ///< A def or a class, whose body is `scope`.
     Parameter,      ///< Of the function that this scope is.
     Comprehension,  ///< The variable of a comprehension that shares the function's slots.
@@ -62,7 +61,7 @@ struct Binding {
 struct AttributeStore {
   std::string name;
   std::optional<Term> annotation;
-  bool is_certain = false;  ///< Every call that returns has made it.
+  bool is_certain = false;  ///< The method is an initialiser, and makes it on every path.
 };
 
 struct Scope {
@@ -89,7 +88,7 @@ struct Syntax {
   std::vector<Scope> scopes;  ///< The module's own is the first; parents come before children.
   /// The scopes of the modules found under the import roots, by dotted name.
   std::map<std::string, int> modules;
-  std::set<std::string> builtins;
+  std::vector<std::string> builtins;  ///< Sorted.
 };
 
 }  // namespace py2cpp::frontend

@@ -1,0 +1,57 @@
+"""The probe's entry point: writes `report.json` and `image` into the compiler's folder."""
+
+import ast
+import json
+import marshal
+import os
+import sys
+
+from . import Json, excuses, hooks, units
+from .listing import describe_unit
+from .pool import Pool
+from .scopes import Outline
+from .source import Source, SourceError
+
+# Enough to walk any tree that CPython compiles. Calls between Python functions use no C stack.
+RECURSION_LIMIT = 1_000_000
+
+
+def main(folder: str, path: str, *import_roots: str) -> None:
+    try:
+        report, image = examine(path, import_roots)
+    except SourceError as error:
+        report, image = {"error": error.report}, b""
+    with open(os.path.join(folder, "report.json"), "wb") as file:
+        file.write(json.dumps(report, separators=(",", ":")).encode())
+    with open(os.path.join(folder, "image"), "wb") as file:
+        file.write(image)
+
+
+def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
+    source = Source(path)
+    pristine = source.compile()
+    # Only now: the default limits are part of what CPython accepts.
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    sys.set_int_max_str_digits(0)
+
+    tree = source.parse()
+    outline = Outline()
+    outline.add_module(tree or ast.Module([], []), package="")
+    codes = units.collect(pristine, outline)
+    marker = hooks.choose_marker(codes)
+    if tree:
+        excuses.assign(codes, tree, source)
+    if not (tree and hooks.install(codes[0], tree, marker)):
+        excuses.excuse_all(codes, "its module nests too deeply for CPython to rewrite")
+
+    pool = Pool(marker)
+    report: Json = {
+        "python_minor": sys.version_info.minor,
+        "lines": source.lines,
+        "warnings": source.warnings,
+        "none": pool.add(None),
+        "syntax": outline.describe(codes[0].literal_globals(), pool),
+        "codes": [describe_unit(unit, pool) for unit in pool.add_units(codes)],
+        "constants": pool.descriptions,
+    }
+    return report, marshal.dumps((codes[0].loaded, pristine, tuple(pool.values), source.data))

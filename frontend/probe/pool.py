@@ -1,0 +1,89 @@
+"""The module-wide pool of the constants, names and code objects that compiled code uses."""
+
+from __future__ import annotations
+
+import struct
+
+from . import Json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .units import Unit
+
+LONGEST_TEXT = 60
+KINDS = {type(None): "none", bool: "bool", float: "float", bytes: "bytes"}
+
+
+class Pool:
+    """Holds each object once, so that what CPython shares stays shared."""
+
+    def __init__(self, marker: str) -> None:
+        self.values: list[object] = []
+        self.descriptions: list[Json] = []
+        self._places: dict[int, int] = {}
+        for value in (marker, None, True, False):
+            self.add(value)
+
+    def add(self, value: object) -> int:
+        if id(value) not in self._places:
+            self._places[id(value)] = self._append(value, describe_constant(value))
+        return self._places[id(value)]
+
+    def add_units(self, units: list[Unit]) -> list[Unit]:
+        """Gives a place to compiled code, and to the code that it makes functions of."""
+        for unit in units:
+            if unit.is_translated or (unit.parent and unit.parent.is_translated):
+                description: Json = {"type": "object", "text": f"<code {unit.name}>"}
+                unit.constant = self._append(unit.loaded, description)
+        return units
+
+    def _append(self, value: object, description: Json) -> int:
+        self.values.append(value)
+        self.descriptions.append(description)
+        return len(self.values) - 1
+
+
+def describe_constant(value: object) -> Json:
+    is_name = isinstance(value, str) and value.isidentifier()
+    return {
+        "type": type_of(value),
+        "bits": bits_of(value),
+        "text": value if is_name else shortened(value),
+        "is_name": is_name,
+    }
+
+
+def kind_of(value: object) -> str:
+    """The narrowest ir::Kind that covers the value."""
+    if type(value) is int:
+        return "int" if -(2**63) <= value < 2**63 else "word" if 0 <= value < 2**64 else "big"
+    if type(value) is str:
+        return "char" if len(value) == 1 else "str"
+    return KINDS.get(type(value), "object")
+
+
+def type_of(value: object) -> object:
+    """A kind's name, or for a tuple the list of its items' types."""
+    return [type_of(item) for item in value] if isinstance(value, tuple) else kind_of(value)
+
+
+def bits_of(value: object) -> int:
+    if isinstance(value, float):
+        return int.from_bytes(struct.pack("<d", value), "little", signed=True)
+    if isinstance(value, int) and kind_of(value) != "big":
+        return int(value) if value < 2**63 else value - 2**64
+    return ord(value) if isinstance(value, str) and len(value) == 1 else 0
+
+
+def shortened(value: object) -> str:
+    text = stable_repr(value)
+    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 3] + "..."
+
+
+def stable_repr(value: object) -> str:
+    """A set's own order changes from run to run, and decimal is slow for a huge int."""
+    if isinstance(value, frozenset):
+        return "{" + ", ".join(sorted(map(stable_repr, value))) + "}"
+    if isinstance(value, int) and value.bit_length() > 4 * LONGEST_TEXT:
+        return hex(value)
+    return repr(value)
