@@ -1,0 +1,172 @@
+// The frames of compiled functions.
+//
+// A Frame is a real interpreter frame on the C stack, so tracebacks, warnings and logging see what
+// they would in CPython. A function that can reach no unknown code has a Leaf, which costs nothing.
+#pragma once
+
+#include <utility>
+
+#include "py2cpp/function.h"
+#include "py2cpp/values.h"
+
+namespace py2cpp::runtime {
+
+/// A local variable that lives in the frame, and owns its value.
+class Local {
+ public:
+  Local() = default;
+  PY2CPP_INLINE explicit Local(Slot& slot) : slot_(&slot) {}
+
+  /// Takes over the reference, which may be null.
+  PY2CPP_INLINE Local& operator=(Object value) {
+    Object old = slot_->object();
+    *slot_ = Slot::owning(value);
+    release_if_bound(old);
+    return *this;
+  }
+  PY2CPP_INLINE void clear() { *this = null; }
+
+  /// Empties the variable, and hands over its reference.
+  PY2CPP_INLINE Object take() { return std::exchange(*slot_, Slot::empty()).object(); }
+
+  // NOLINTNEXTLINE(google-explicit-constructor): it reads as the variable that it stands for.
+  PY2CPP_INLINE operator Object() const { return slot_->object(); }
+
+ private:
+  Slot* slot_ = nullptr;
+};
+
+using SlotList = std::span<const int>;
+
+/// Ends a frame that something outside has looked at.
+[[gnu::cold]] void close_observed(InterpreterFrame& frame, const SlotList& owned);
+
+/// What functions and generators have in common while their frame is linked.
+class Activation {
+ public:
+  Activation(const Activation&) = delete;
+  Activation& operator=(const Activation&) = delete;
+
+  PY2CPP_INLINE Thread* thread() const { return thread_; }
+  PY2CPP_INLINE PyCodeObject* code() const { return frame_->code(); }
+  PY2CPP_INLINE Object globals() const { return frame_->globals; }
+  PY2CPP_INLINE Object builtins() const { return frame_->builtins; }
+
+  PY2CPP_INLINE bool poll(int offset) { return !has_pending_work(thread_) || pause(offset); }
+
+  /// Adds this frame to the traceback, unless the exception was only raised again. Gives null.
+  [[gnu::cold]] Object fail();
+
+  // These only set the exception.
+  void raise();
+  void raise(Object exception);
+  void raise(Object exception, Object cause);
+  void reraise(Object exception);
+  void reraise(Object exception, Object raised_at);
+
+  // The start of a handler.
+  Object raised_at();
+  Object caught();
+
+  /// Makes the exception the one being handled, and gives the one that was, or None.
+  Object push_exception(Object exception);
+  void pop_exception(Object previous);
+
+ protected:
+  PY2CPP_INLINE Activation(Thread* thread, Function& function, InterpreterFrame& frame)
+      : thread_(thread), function_(&function), frame_(&frame) {}
+  ~Activation() = default;
+
+  [[gnu::cold]] bool pause(int offset);
+  [[gnu::cold]] Object exit(int site, Values values, const SlotList& owned);
+
+  Thread* thread_;
+  Function* function_;
+  InterpreterFrame* frame_;
+  bool reraised_ = false;
+};
+
+/// The frame of a function with `Size` locals, of which those in `Owned` own their values.
+template <int Size, int... Owned>
+class Frame : public Activation {
+ public:
+  PY2CPP_INLINE Frame(Call call, Function& function) : Activation(call.thread, function, header_) {
+    header_.start(call.function, function.code, Size);
+    for (Slot& slot : slots_) slot = Slot::empty();
+    link(call.thread, header_);
+  }
+
+  PY2CPP_INLINE ~Frame() {
+    unlink(thread_, header_);
+    if ((word_of(header_.frame_object) | word_of(header_.locals)) != 0) [[unlikely]] {
+      close_observed(header_, owned_);
+    } else {
+      for (size_t i = 0; i < owned_.size(); ++i) {
+        release_if_bound(slots_[owned_[release_order(i, owned_.size())]].object());
+      }
+    }
+  }
+
+  /// Shows a value that outlives the call to whoever looks at the frame.
+  PY2CPP_INLINE void lend(int slot, Object value) { slots_[slot] = Slot::lending(value); }
+  PY2CPP_INLINE Local local(int slot) { return Local(slots_[slot]); }
+  PY2CPP_INLINE void at(int offset) { header_.set_offset(offset); }
+
+  /// Has the interpreter finish the call.
+  template <typename... Types>
+  PY2CPP_INLINE Object leave(int site, Types... values) {
+    return exit(site, Pack<Types...>(values...).values(), owned_);
+  }
+
+ private:
+  static constexpr int owned_slots_[] = {Owned..., 0};
+  static constexpr SlotList owned_{owned_slots_, sizeof...(Owned)};
+
+  InterpreterFrame header_;
+  Slot slots_[Size ? Size : 1];
+};
+
+/// Stands in for a frame, and makes one only when something goes looking for it. Its address is
+/// never taken, so that it dissolves into registers.
+class Leaf {
+ public:
+  PY2CPP_INLINE Leaf(Call call, Function& function) : call_(call), function_(function) {}
+
+  PY2CPP_INLINE Thread* thread() const { return call_.thread; }
+  PY2CPP_INLINE PyCodeObject* code() const { return function_.code; }
+  PY2CPP_INLINE Object globals() const { return call_.function->func_globals; }
+  PY2CPP_INLINE Object builtins() const { return call_.function->func_builtins; }
+
+  PY2CPP_INLINE void at(int offset) { offset_ = offset; }
+
+  PY2CPP_INLINE bool poll(int offset) {
+    if (!has_pending_work(call_.thread)) [[likely]]
+      return true;
+    at(offset);
+    return pause(call_, function_, offset);
+  }
+
+  PY2CPP_INLINE Object fail() const {
+    add_traceback(call_, function_, offset_);
+    return null;
+  }
+
+  template <typename... Types>
+  PY2CPP_INLINE Object leave(int site, Types... values) const {
+    return exit(call_, function_, site, Pack<Types...>(values...).values());
+  }
+
+ private:
+  [[gnu::cold]] static bool pause(Call call, Function& function, int offset);
+  [[gnu::cold]] static Object add_traceback(Call call, Function& function, int offset);
+  [[gnu::cold]] static Object exit(Call call, Function& function, int site, Values values);
+
+  Call call_;
+  Function& function_;
+  int offset_ = 0;
+};
+
+/// What an `except*` clause takes from an exception, and what it leaves: a pair.
+Object split_group(Activation& frame, Object exception, Object pattern);
+
+}  // namespace py2cpp::runtime

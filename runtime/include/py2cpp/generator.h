@@ -1,0 +1,100 @@
+// Generators, coroutines and async generators, as their compiled bodies see them.
+//
+// They are CPython's own objects under another type. At each yield the frame is just as the
+// interpreter would have left it, so the interpreter can take over at any time.
+#pragma once
+
+#include "py2cpp/frame.h"
+
+namespace py2cpp::runtime {
+
+/// What stands for an instruction's offset, in code units, on the stack of a handler.
+Object offset_object(intptr_t offset);
+
+/// One run of a generator's body, from where it was suspended to where it next stops.
+class Generator : public Activation {
+ public:
+  /// What a generator is resumed with.
+  struct Input {
+    Object value = null;  ///< Borrowed. Null if an exception is being thrown in.
+    /// What the iterator that it delegates to has returned already, if it has. Owned.
+    Object delegate_result = null;
+  };
+
+  /// Runs the body of a generator that has been admitted, as am_send would.
+  static PySendResult resume(Thread* thread, Object generator, Input input, Object& result);
+
+  PY2CPP_INLINE Local local(int slot) { return Local(frame_->slots()[slot]); }
+  PY2CPP_INLINE void at(int offset) { frame_->set_offset(offset); }
+
+  /// The offset of the yield that it was suspended at.
+  PY2CPP_INLINE int resume_offset() const { return frame_->offset() - past_yield; }
+
+  template <typename... Types>
+  PY2CPP_INLINE Object yield(int site, Object yielded, Types... values) {
+    return suspend(site, yielded, Pack<Types...>(values...).values());
+  }
+
+  template <typename... Types>
+  PY2CPP_INLINE Object leave(int site, Types... values) {
+    return exit(site, Pack<Types...>(values...).values());
+  }
+
+  // These take back what a yield left on the stack.
+  PY2CPP_INLINE Object take(int depth) {
+    const Slot slot = stack_[depth];
+    return slot.is_integer() ? offset_object(slot.integer()) : slot.object();
+  }
+  PY2CPP_INLINE Loop take_loop(int depth) { return Loop(stack_[depth].object()); }
+  Method take_method(int depth);
+
+  PY2CPP_INLINE Object sent() const { return retain_if_bound(input_.value); }
+
+  /// One step of `yield from` or `await`: what the iterator yields or returns.
+  Object send(Object iterator, Object value);
+  PY2CPP_INLINE bool send_finished() const { return send_finished_; }
+
+  Object cleanup_throw(Object exception);
+  bool end_async_for(Object exception);
+
+  /// How far a suspended frame's instruction is beyond the yield.
+  static constexpr int past_yield = PY2CPP_SINCE(13) ? code_unit_size : 0;
+
+ private:
+  enum class Outcome : uint8_t { Finished, Yielded, Exited };
+
+  Generator(Thread* thread, Function& function, InterpreterFrame& frame, Input input)
+      : Activation(thread, function, frame), stack_(frame.stack()), input_(input) {}
+
+  Object suspend(int site, Object yielded, Values values);
+  [[gnu::cold]] Object exit(int site, Values values);
+
+  Slot* stack_;
+  Input input_;
+  Outcome outcome_ = Outcome::Finished;
+  bool send_finished_ = false;
+};
+
+/// The iterator that `yield from` takes its values from.
+Object delegate_of(Generator& frame, Object iterable);
+
+/// Marks a value as one that an async generator yields itself.
+Object wrap_async_yield(Object value);
+
+/// Has the interpreter bind the arguments and make the generator, then gives it a compiled body.
+Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
+                       Object keywords, Function& function);
+
+template <auto Body>
+inline constinit Function* function_of = nullptr;
+
+template <auto Body>
+Object generator_entry(Object callable, const Object* arguments, size_t count_and_flag,
+                       Object keywords) {
+  return start_generator(callable, arguments, count_and_flag, keywords, *function_of<Body>);
+}
+
+template <auto Body>
+inline constexpr Resumable resumable{generator_entry<Body>, Body, &function_of<Body>};
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,39 @@
+// The state of a compiled module, and its tie to pybind11.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include "py2cpp/image.h"
+
+// pybind11 turns whatever a module raises into ImportError, and never runs a module twice. Python
+// source does neither.
+#undef PYBIND11_MODULE_EXEC
+#define PYBIND11_MODULE_EXEC(name, variable)                                      \
+  static void PYBIND11_CONCAT(pybind11_init_, name)(::pybind11::module_&);        \
+  int PYBIND11_CONCAT(pybind11_exec_, name)(PyObject * object) {                  \
+    auto extension = ::pybind11::reinterpret_borrow<::pybind11::module_>(object); \
+    PYBIND11_CONCAT(pybind11_init_, name)(extension);                             \
+    return PyErr_Occurred() ? -1 : 0;                                             \
+  }                                                                               \
+  void PYBIND11_CONCAT(pybind11_init_, name)(::pybind11::module_ & (variable))
+
+namespace py2cpp::runtime {
+
+class Module {
+ public:
+  constexpr Module(std::span<Object> constants, std::span<Object> global_values)
+      : globals(global_values), constants_(constants) {}
+
+  /// Runs the module's body. Leaves the exception set if that fails.
+  void load(pybind11::module_& extension, std::string_view image,
+            std::span<Function* const> functions) {
+    load_image(extension.ptr(), {image, constants_, functions, globals});
+  }
+
+  GlobalCache globals;
+
+ private:
+  std::span<Object> constants_;
+};
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,9 @@
+// Everything that generated code uses.
+#pragma once
+
+#include "py2cpp/call.h"
+#include "py2cpp/entry.h"
+#include "py2cpp/frame.h"
+#include "py2cpp/generator.h"
+#include "py2cpp/module.h"
+#include "py2cpp/operations.h"

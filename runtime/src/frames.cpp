@@ -1,0 +1,111 @@
+// The life of a compiled frame: its tracebacks, its pauses and its end.
+
+#include "frames.h"
+
+#include <cstring>
+
+#include "internals.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+/// A frame object that outlives its frame needs its own link to the caller's.
+void remember_caller(PyFrameObject* object) {
+  Object exception = take_exception();
+  object->f_back = PyFrame_GetBack(object);
+  PyErr_Clear();
+  if (exception) restore_exception(exception);
+}
+
+/// Moves the frame into its frame object, which has room for it.
+void bequeath(InterpreterFrame& frame, PyFrameObject* object) {
+  if (frame.previous && Py_REFCNT(object) > 1) remember_caller(object);
+  const int size = frame.size();
+  auto& heir = *reinterpret_cast<InterpreterFrame*>(object->_f_frame_data);
+  std::memcpy(&heir, &frame, sizeof frame + size * sizeof(Slot));
+  heir.set_size(size);
+  heir.set_compiled(false);
+  heir.previous = nullptr;
+  heir.frame_object = nullptr;
+  heir.owner = InterpreterFrame::Owner::FrameObject;
+  retain(to_object(heir.code()));
+  point_at(object, heir);
+  if (!PyObject_GC_IsTracked(to_object(object))) PyObject_GC_Track(object);
+}
+
+void own(Slot& slot) { slot = Slot::owning(retain_if_bound(slot.object())); }
+
+}  // namespace
+
+void own_contents(InterpreterFrame& frame, SlotList owned) {
+  own(frame.function_slot);
+  own(frame.code_slot);
+  for (Slot& slot : std::span(frame.slots(), frame.size())) own(slot);
+  for (const int slot : owned) release_if_bound(frame.slots()[slot].object());
+}
+
+void clear_frame(InterpreterFrame& frame) {
+  if (PyFrameObject* object = frame.frame_object) {
+    bequeath(frame, object);
+    frame.frame_object = nullptr;
+    release(to_object(object));
+    return;
+  }
+  const std::span slots(frame.slots(), frame.size());
+  frame.set_size(0);
+  for (size_t i = 0; i < slots.size(); ++i) {
+    release_if_bound(slots[release_order(i, slots.size())].object());
+  }
+  Py_CLEAR(frame.locals);
+  release(frame.function_slot.object());
+}
+
+void close_observed(InterpreterFrame& frame, const SlotList& owned) {
+  own_contents(frame, owned);
+  clear_frame(frame);
+  release(to_object(frame.code()));
+}
+
+void lend_free_cells(InterpreterFrame& frame) {
+  const int count = frame.code()->co_nfreevars;
+  Slot* slots = frame.stack() - count;
+  for (int i = 0; i < count; ++i) {
+    if (slots[i].object()) continue;
+    slots[i] = Slot::lending(PyTuple_GET_ITEM(frame.function()->func_closure, i));
+  }
+}
+
+void add_innermost_to_traceback(Thread* thread) {
+  if (!PyErr_Occurred()) PyErr_SetString(PyExc_SystemError, "error return without exception set");
+  PyFrameObject* object = PyEval_GetFrame();
+  if (!object && !PyErr_Occurred()) PyErr_NoMemory();
+  // A frame that is still in its prologue is passed over, and gets no entry.
+  if (object && &frame_of(object) == current_frame(thread)) PyTraceBack_Here(object);
+}
+
+Object Activation::fail() {
+  if (!std::exchange(reraised_, false)) add_innermost_to_traceback(thread_);
+  return null;
+}
+
+bool Activation::pause(int offset) {
+  frame_->set_offset(offset);
+  return run_pending_work(thread_);
+}
+
+bool Leaf::pause(Call call, Function& function, int offset) {
+  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+    frame.set_offset(offset);
+    return run_pending_work(call.thread);
+  });
+}
+
+Object Leaf::add_traceback(Call call, Function& function, int offset) {
+  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+    frame.set_offset(offset);
+    add_innermost_to_traceback(call.thread);
+    return null;
+  });
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,42 @@
+// Making, ending and handing over interpreter frames.
+#pragma once
+
+#include <alloca.h>
+
+#include "py2cpp/frame.h"
+
+namespace py2cpp::runtime {
+
+/// Gives a compiled frame a reference to all that it holds, as an interpreted one has.
+void own_contents(InterpreterFrame& frame, SlotList owned);
+
+/// Releases what a frame holds, bar its code, or leaves it to the frame object if there is one.
+void clear_frame(InterpreterFrame& frame);
+
+/// Adds the thread's innermost frame to the traceback of the exception that is set.
+void add_innermost_to_traceback(Thread* thread);
+
+/// Puts the function's free variables in their slots, which come last.
+void lend_free_cells(InterpreterFrame& frame);
+
+/// Keeps writes through frame.f_locals away from running compiled code. Once per process.
+bool guard_frame_locals();
+
+/// Calls `action` with a linked frame that has no values but its free variables.
+template <typename Action>
+auto with_stand_in_frame(Call call, const Function& function, Action action) {
+  const int size = function.code->co_nlocalsplus;
+  auto& frame =
+      *static_cast<InterpreterFrame*>(alloca(sizeof(InterpreterFrame) + size * sizeof(Slot)));
+  frame.start(call.function, function.code, size);
+  for (Slot& slot : std::span(frame.slots(), size)) slot = Slot::empty();
+  lend_free_cells(frame);
+
+  link(call.thread, frame);
+  const auto result = action(frame);
+  unlink(call.thread, frame);
+  if (frame.frame_object || frame.locals) close_observed(frame, {});
+  return result;
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,28 @@
+// Switching function objects between their compiled form and their bytecode.
+#pragma once
+
+#include "py2cpp/function.h"
+
+namespace py2cpp::runtime {
+
+/// Makes `compiled_function_type`, or finds the one that another extension made. False if that
+/// raised.
+bool prepare_function_type();
+
+/// Ties each compiled body to its code object, for functions that have these globals and builtins.
+void register_functions(std::span<Function* const> functions, std::span<Object> constants,
+                        Object globals, Object builtins);
+
+/// Gives a function its compiled body, or does so for a new class's special methods.
+void make_compiled(Object definition);
+
+/// Makes a function an ordinary one again, for good.
+void make_interpreted(Object function);
+
+/// Counting *args and **kwargs as one each.
+inline int parameter_count(const PyCodeObject* code) {
+  return code->co_argcount + code->co_kwonlyargcount + ((code->co_flags & CO_VARARGS) != 0) +
+         ((code->co_flags & CO_VARKEYWORDS) != 0);
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,172 @@
+// Starting, resuming, suspending and ending the compiled body of a generator of any kind.
+
+#include "frames.h"
+#include "functions.h"
+#include "generators.h"
+#include "state.h"
+#include "statistics.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+PyTypeObject* lookalike_for(const PyCodeObject* code) {
+  if (code->co_flags & CO_COROUTINE) return compiled_coroutine_type();
+  if (code->co_flags & CO_ASYNC_GENERATOR) return compiled_async_generator_type();
+  return compiled_generator_type();
+}
+
+/// From 3.15, a generator expression may start with a sequence and an index on its stack, where
+/// compiled code expects an iterator and null.
+bool make_iterator_real(InterpreterFrame& frame) {
+  Slot* stack = frame.stack();
+  if (frame.size() - frame.code()->co_nlocalsplus != 2 || !stack[1].is_integer()) return true;
+  Object iterator = PyObject_GetIter(stack[0].object());
+  if (!iterator) return false;
+  stack[1] = Slot::empty();
+  Local{stack[0]} = iterator;
+  return true;
+}
+
+/// An exception thrown into a handler gets the one being handled as its context.
+void chain_to_handled(const _PyErr_StackItem& state) {
+  if (!state.exc_value || state.exc_value == Py_None) return;
+  const Reference exception(take_exception());
+  PyErr_SetObject(to_object(Py_TYPE(exception.get())), exception.get());
+}
+
+void replace_with_runtime_error(const char* kind, const char* name) {
+  Object cause = take_exception();
+  PyErr_Format(PyExc_RuntimeError, "%s raised %s", kind, name);
+  Object error = take_exception();
+  PyException_SetContext(error, retain(cause));
+  PyException_SetCause(error, cause);
+  restore_exception(error);
+}
+
+/// The exceptions that would pass for the generator's end may not escape from it.
+void disarm_stop_exceptions(int flags) {
+  const bool is_async = flags & CO_ASYNC_GENERATOR;
+  const char* kind = flags & CO_COROUTINE ? "coroutine"
+                     : is_async           ? "async generator"
+                                          : "generator";
+  if (PyErr_ExceptionMatches(PyExc_StopIteration)) {
+    replace_with_runtime_error(kind, "StopIteration");
+  } else if (is_async && PyErr_ExceptionMatches(PyExc_StopAsyncIteration)) {
+    replace_with_runtime_error(kind, "StopAsyncIteration");
+  }
+}
+
+PySendResult finish(Thread* thread, PyGenObject* generator, Object result) {
+  InterpreterFrame& frame = frame_of(generator);
+  thread->exc_info = std::exchange(generator->gi_exc_state.previous_item, nullptr);
+  generator->gi_frame_state = FRAME_CLEARED;
+  make_genuine(to_object(generator));
+  if (!result) disarm_stop_exceptions(frame.code()->co_flags);
+
+  Py_CLEAR(generator->gi_exc_state.exc_value);
+  // Only on 3.12 does a traceback's frame remember who resumed it last.
+  if (PY_MINOR_VERSION != 12) frame.previous = nullptr;
+  clear_frame(frame);
+  frame.previous = nullptr;
+  // From 3.12 this reference is the generator's own.
+  if (!PY2CPP_SINCE(12)) release(to_object(frame.code()));
+  return result ? PYGEN_RETURN : PYGEN_ERROR;
+}
+
+PY2CPP_INLINE PySendResult pause_generator(Thread* thread, PyGenObject* generator, Function* body) {
+  thread->exc_info = generator->gi_exc_state.previous_item;
+  set_body(generator, body);
+  frame_of(generator).previous = nullptr;
+  return PYGEN_NEXT;
+}
+
+/// Has the interpreter carry on from an exit, up to the next yield.
+PySendResult interpret_rest(Thread* thread, PyGenObject* generator, Object& result) {
+  make_genuine(to_object(generator));
+  InterpreterFrame& frame = frame_of(generator);
+  result = interpret(thread, frame, frame.offset());
+#if PY2CPP_SINCE(12)
+  return !result ? PYGEN_ERROR : is_waiting(generator) ? PYGEN_NEXT : PYGEN_RETURN;
+#else
+  return is_waiting(generator) ? pause_generator(thread, generator, nullptr)
+                               : finish(thread, generator, result);
+#endif
+}
+
+/// From 3.13, the argument of the yield says which of two states it leaves.
+int8_t suspended_state([[maybe_unused]] const InterpreterFrame& frame) {
+#if PY2CPP_SINCE(13)
+  if (frame.instruction[-1] != 0) return FRAME_SUSPENDED_YIELD_FROM;
+#endif
+  return FRAME_SUSPENDED;
+}
+
+}  // namespace
+
+Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
+                       Object keywords, Function& function) {
+  PyTypeObject* type = lookalike_for(function.code);
+  if (!type) return null;
+  Reference object(run_bytecode(callable, arguments, count_and_flag, keywords));
+  if (!object || !Py_IS_TYPE(object.get(), type->tp_base)) return object.release();
+
+  PyGenObject* generator = as_generator(object.get());
+  InterpreterFrame& frame = frame_of(generator);
+  if (generator->gi_frame_state != FRAME_CREATED || frame.code() != function.code) {
+    return object.release();
+  }
+  if (PY2CPP_SINCE(15) && !make_iterator_real(frame)) return null;
+  ++function.calls;
+  set_body(generator, &function);
+  Py_SET_TYPE(object.get(), type);
+  return object.release();
+}
+
+PySendResult Generator::resume(Thread* thread, Object object, Input input, Object& result) {
+  PyGenObject* generator = as_generator(object);
+  InterpreterFrame& frame = frame_of(generator);
+  Function& function = *body_of(generator);
+
+  generator->gi_frame_state = FRAME_EXECUTING;
+  generator->gi_exc_state.previous_item = std::exchange(thread->exc_info, &generator->gi_exc_state);
+  frame.set_size(function.code->co_nlocalsplus);  // The body takes the stack.
+  frame.set_compiled(true);
+  link(thread, frame);
+  if (!input.value) [[unlikely]]
+    chain_to_handled(generator->gi_exc_state);
+
+  Generator run(thread, function, frame, input);
+  result = function.body(run);
+
+  unlink(thread, frame);
+  frame.set_compiled(false);
+  if (run.outcome_ == Outcome::Finished) return finish(thread, generator, result);
+  if (run.outcome_ == Outcome::Exited) return interpret_rest(thread, generator, result);
+  generator->gi_frame_state = suspended_state(frame);
+  return pause_generator(thread, generator, &function);
+}
+
+Object Generator::suspend(int site, Object yielded, Values values) {
+  const Site& place = function_->sites[site];
+  write_state(*frame_, place, values);
+  frame_->set_offset(place.offset + past_yield);
+  outcome_ = Outcome::Yielded;
+  return yielded;
+}
+
+Object Generator::exit(int site, Values values) {
+  const Site& place = function_->sites[site];
+  count_exit(*function_, frame_->function(), place.line);
+  write_state(*frame_, place, values);
+  frame_->set_offset(place.offset);
+  outcome_ = Outcome::Exited;
+  return null;
+}
+
+Object Generator::send(Object iterator, Object value) {
+  Object result = std::exchange(input_.delegate_result, null);
+  send_finished_ = result || PyIter_Send(iterator, value, &result) != PYGEN_NEXT;
+  return result;
+}
+
+}  // namespace py2cpp::runtime

@@ -1,0 +1,205 @@
+// The type of compiled generators. Coroutines share most of its methods.
+
+#include "generators.h"
+
+namespace py2cpp::runtime {
+namespace {
+
+void finalize(Object generator) {
+  hand_over(generator);
+  Py_TYPE(generator)->tp_finalize(generator);
+}
+
+void deallocate(Object generator) {
+  hand_over(generator);
+  Py_TYPE(generator)->tp_dealloc(generator);
+}
+
+Object result_of_send(PySendResult outcome, Object result) {
+  return outcome == PYGEN_RETURN ? stop_iteration(result) : result;
+}
+
+/// The arguments of throw().
+struct Thrown {
+  /// Whether the interpreter would take them with neither an error nor a warning.
+  bool is_plain() const {
+    if (arguments.empty() || arguments.size() > (PY2CPP_SINCE(12) ? 1 : 3)) return false;
+    if (part(2) && !PyTraceBack_Check(part(2))) return false;
+    return PyExceptionClass_Check(part(0)) || (PyExceptionInstance_Check(part(0)) && !part(1));
+  }
+
+  void raise() const {
+    Object type = retain(part(0));
+    Object value = retain_if_bound(part(1));
+    Object traceback = retain_if_bound(part(2));
+    if (PyExceptionClass_Check(type)) {
+      PyErr_NormalizeException(&type, &value, &traceback);
+    } else {
+      value = std::exchange(type, retain(to_object(Py_TYPE(type))));
+      if (!traceback) traceback = PyException_GetTraceback(value);
+    }
+    PyErr_Restore(type, value, traceback);
+  }
+
+  /// Null if it is absent, or is an optional one that is None.
+  Object part(size_t index) const {
+    if (index >= arguments.size()) return null;
+    return index > 0 && arguments[index] == Py_None ? null : arguments[index];
+  }
+
+  std::span<const Object> arguments;
+};
+
+/// Keeps others from resuming a generator while code runs on its behalf.
+class Busy {
+ public:
+  Busy(Thread* thread, PyGenObject* generator)
+      : thread_(thread),
+        generator_(generator),
+        state_(std::exchange(generator->gi_frame_state, FRAME_EXECUTING)) {
+    frame_of(generator).set_compiled(true);
+    link(thread, frame_of(generator));
+  }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+
+  ~Busy() {
+    InterpreterFrame& frame = frame_of(generator_);
+    unlink(thread_, frame);
+    frame.previous = nullptr;
+    frame.set_compiled(false);
+    generator_->gi_frame_state = state_;
+  }
+
+ private:
+  Thread* thread_;
+  PyGenObject* generator_;
+  int8_t state_;
+};
+
+/// From 3.15 the iterator has a null index above it.
+Object current_delegate(InterpreterFrame& frame) {
+  return frame.slots()[frame.size() - (PY2CPP_SINCE(15) ? 2 : 1)].object();
+}
+
+/// On 3.11 a delegate that stops has finished the delegation. Later, the bytecode sees to that.
+Generator::Input input_after_delegate_raised() {
+  if (PY2CPP_SINCE(12) || !PyErr_ExceptionMatches(PyExc_StopIteration)) return {};
+  const Reference stop(take_exception());
+  Object value = reinterpret_cast<PyStopIterationObject*>(stop.get())->value;
+  return {Py_None, retain(value ? value : Py_None)};
+}
+
+/// Gets the exception to where it is raised. False if the generator is not to be resumed, because
+/// its delegate took the exception and yielded `result`, or could not be asked to.
+bool deliver(Thread* thread, PyGenObject* generator, Thrown thrown, Generator::Input& input,
+             Object& result) {
+  const bool delegating = is_delegating(generator);
+  const Busy busy(thread, generator);
+  if (delegating) {
+    const Reference method(PyObject_GetAttrString(current_delegate(frame_of(generator)), "throw"));
+    if (method) {
+      result =
+          PyObject_Vectorcall(method.get(), thrown.arguments.data(), thrown.arguments.size(), null);
+      if (!result) input = input_after_delegate_raised();
+      return !result;
+    }
+    if (!PyErr_ExceptionMatches(PyExc_AttributeError)) return false;
+    PyErr_Clear();
+  }
+  thrown.raise();
+  return true;
+}
+
+}  // namespace
+
+Object call_named(Object object, const char* name, const Object* arguments, Py_ssize_t count) {
+  const Reference method(PyObject_GetAttrString(object, name));
+  return method ? PyObject_Vectorcall(method.get(), arguments, count, null) : null;
+}
+
+Object stop_iteration(Object value) {
+  const Reference owned(value);
+  if (value == Py_None) {
+    PyErr_SetNone(PyExc_StopIteration);
+  } else if (const Reference stop{PyObject_CallOneArg(PyExc_StopIteration, value)}) {
+    PyErr_SetObject(PyExc_StopIteration, stop.get());
+  }
+  return null;
+}
+
+bool is_delegating(PyGenObject* generator) {
+  if (generator->gi_frame_state == FRAME_CREATED || !is_waiting(generator)) return false;
+  // The low bits of the argument of the RESUME after a yield say what kind of yield it is.
+  constexpr int kind_bits = 3;
+  constexpr int after_yield_from = 2;
+  const char* yield = frame_of(generator).instruction - Generator::past_yield;
+  return (yield[code_unit_size + 1] & kind_bits) >= after_yield_from;
+}
+
+PySendResult send_to_generator(Object generator, Object value, Object* result) {
+  Thread* thread = current_thread();
+  const Admission admission = admit_resumption(thread, generator, value);
+  if (admission == Admission::Compiled) [[likely]] {
+    return Generator::resume(thread, generator, {value}, *result);
+  }
+  *result = null;
+  if (admission == Admission::Raised) return PYGEN_ERROR;
+  hand_over(generator);
+  return Py_TYPE(generator)->tp_as_async->am_send(generator, value, result);
+}
+
+Object next_of_generator(Object generator) {
+  Object result = null;
+  if (send_to_generator(generator, Py_None, &result) != PYGEN_RETURN) [[likely]]
+    return result;
+  if (result != Py_None) return stop_iteration(result);
+  release(result);
+  return null;
+}
+
+Object send_method(Object generator, Object value) {
+  Object result = null;
+  const PySendResult outcome = send_to_generator(generator, value, &result);
+  return result_of_send(outcome, result);
+}
+
+Object throw_method(Object object, const Object* arguments, Py_ssize_t count) {
+  Thread* thread = current_thread();
+  const Admission admission = admit_resumption(thread, object, null);
+  if (admission == Admission::Raised) return null;
+
+  const Thrown thrown = {{arguments, static_cast<size_t>(count)}};
+  if (admission != Admission::Compiled || !thrown.is_plain() ||
+      PyErr_GivenExceptionMatches(arguments[0], PyExc_GeneratorExit)) {
+    hand_over(object);
+    return call_named(object, "throw", arguments, count);
+  }
+  Generator::Input input;
+  Object result = null;
+  if (!deliver(thread, as_generator(object), thrown, input, result)) return result;
+  const PySendResult outcome = Generator::resume(thread, object, input, result);
+  return result_of_send(outcome, result);
+}
+
+bool ready_generator_lookalike(PyTypeObject& type, PyTypeObject& base) {
+  type.tp_finalize = finalize;
+  type.tp_dealloc = deallocate;
+  return ready_lookalike(type, base);
+}
+
+PyTypeObject* compiled_generator_type() {
+  static PyTypeObject type;
+  if (PyType_HasFeature(&type, Py_TPFLAGS_READY)) return &type;
+  static PyAsyncMethods async = {nullptr, nullptr, nullptr, send_to_generator};
+  static PyMethodDef methods[] = {{"send", send_method, METH_O, nullptr},
+                                  {"throw", as_c_function(throw_method), METH_FASTCALL, nullptr},
+                                  define_interpreted<close_name>(),
+                                  {}};
+  type.tp_as_async = &async;
+  type.tp_iternext = next_of_generator;
+  type.tp_methods = methods;
+  return ready_generator_lookalike(type, PyGen_Type) ? &type : nullptr;
+}
+
+}  // namespace py2cpp::runtime
