@@ -26,7 +26,7 @@ struct Diagnostic {
 /// An error that stands for diagnostics which have been printed already.
 class AlreadyReported : public llvm::ErrorInfo<AlreadyReported> {
  public:
-  static char ID;  // NOLINT(readability-identifier-naming): ErrorInfo looks for this name.
+  static char ID;
 
   void log(llvm::raw_ostream& out) const override { out << "compilation failed"; }
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }

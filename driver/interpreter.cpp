@@ -13,7 +13,6 @@
 
 namespace py2cpp::driver {
 
-// NOLINTNEXTLINE(readability-identifier-naming): llvm::json looks for this name.
 static bool fromJSON(const llvm::json::Value& value, Interpreter& result, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(value, path);
   return fields && fields.map("executable", result.executable) &&

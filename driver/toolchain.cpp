@@ -15,8 +15,9 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-/// pybind11 is mounted at a made-up path, so that all copies of it share their cache entries.
-constexpr llvm::StringLiteral libraries_folder = "/py2cpp";
+/// Clang sees the share folder under this made-up path. So cache entries do not depend on where the
+/// compiler is installed, and a precompiled header is never compared with files on the disk.
+constexpr llvm::StringLiteral mount_point = "/py2cpp";
 
 /// The runtime's slow paths are shared by all levels of -O.
 constexpr llvm::StringLiteral runtime_optimization = "2";
@@ -28,6 +29,10 @@ std::string share_folder() {
   const std::string executable = fs::getMainExecutable("py2cpp", nullptr);
   return join_path(path::parent_path(path::parent_path(executable)), "share/py2cpp");
 }
+
+std::string mounted(llvm::StringRef name) { return join_path(mount_point, name); }
+
+std::vector<std::string> include_path() { return {mounted("runtime/include"), mount_point.str()}; }
 
 llvm::Error explain(llvm::Error error, const llvm::Twine& context) {
   if (!error) return error;
@@ -41,27 +46,16 @@ llvm::Expected<Toolchain> Toolchain::prepare(const Options& options,
   llvm::Expected<Cache> cache = Cache::open(options.cache_folder);
   if (!cache) return cache.takeError();
   Toolchain toolchain(options, interpreter, std::move(*cache));
-  if (auto error = toolchain.load_sources()) return error;
+  if (auto error = toolchain.sources_.mount(share_folder(), mount_point)) return error;
   if (auto error = toolchain.build_runtime()) return error;
   if (auto error = toolchain.write_version_script()) return error;
   return toolchain;
 }
 
-llvm::Error Toolchain::load_sources() {
-  const std::string share = share_folder();
-  llvm::SmallString<128> runtime;
-  if (fs::real_path(join_path(share, "runtime"), runtime)) {
-    return failure("the installation is incomplete: there is no runtime in '" + share + "'");
-  }
-  runtime_folder_ = std::string(runtime);
-  if (auto error = sources_.mount(runtime_folder_, runtime_folder_)) return error;
-  return sources_.mount(join_path(share, "pybind11"), join_path(libraries_folder, "pybind11"));
-}
-
 llvm::Error Toolchain::build_runtime() {
   std::vector<std::string> library;
   for (const std::string& file : llvm::make_first_range(sources_.files())) {
-    const bool in_src = path::parent_path(file) == join_path(runtime_folder_, "src");
+    const bool in_src = path::parent_path(file) == mounted("runtime/src");
     if (in_src && path::extension(file) == ".cpp") library.push_back(file);
   }
 
@@ -75,8 +69,8 @@ llvm::Error Toolchain::build_runtime() {
 
 /// pybind11 is nearly all of the work, and has a layer to itself that outlives the runtime's edits.
 llvm::Error Toolchain::build_headers() {
-  if (auto error = precompile(join_path(libraries_folder, "pybind11/pybind11.h"))) return error;
-  return precompile(join_path(runtime_folder_, "include/py2cpp/runtime.h"));
+  if (auto error = precompile(mounted("pybind11/pybind11.h"))) return error;
+  return precompile(mounted("runtime/include/py2cpp/runtime.h"));
 }
 
 /// Adds a layer to the precompiled header, and builds the object file that holds the code of its
@@ -119,24 +113,27 @@ llvm::Expected<std::string> Toolchain::build_extension(const std::string& path,
   llvm::Expected<ScratchFile> extension = ScratchFile::create("so");
   if (!extension) return extension.takeError();
 
-  // An absolute path cannot be taken for a flag.
-  const std::string input = absolute_path(path);
-  SourceTree generated;
-  generated.add(input, std::move(code));
-
-  const Flags flags = compile_flags(options_.optimization,
-                                    {options_.debug_info ? "-g" : "-g0", "-include-pch",
-                                     precompiled_header_, "-c", input, "-o", object->path()});
-  {
-    const Step step(options_.verbose, "compile " + path);
-    if (auto error = run_clang(flags, {&sources_, &generated})) {
-      return explain(std::move(error),
-                     "internal error: Clang rejects '" + path + "', which --emit=cpp will write");
-    }
-  }
+  if (auto error = compile(path, std::move(code), object->path())) return error;
   const Step step(options_.verbose, "link " + path);
   if (auto error = link(object->path(), extension->path())) return error;
   return read_file(extension->path());
+}
+
+llvm::Error Toolchain::compile(const std::string& path, std::string code,
+                               const std::string& object) const {
+  const Step step(options_.verbose, "compile " + path);
+  const std::string input = absolute_path(path);  // It cannot be taken for a flag.
+  SourceTree generated;
+  generated.add(input, std::move(code));
+
+  Flags flags = compile_flags(options_.optimization,
+                              {"-include-pch", precompiled_header_, "-c", input, "-o", object});
+  if (options_.debug_info) {
+    flags.insert(flags.end(), {"-g", "-fdebug-prefix-map=" + mounted("runtime") + "=" +
+                                         share_folder() + "/runtime"});
+  }
+  return explain(run_clang(flags, {&sources_, &generated}),
+                 "internal error: Clang rejects '" + path + "', which --emit=cpp will write");
 }
 
 llvm::Error Toolchain::link(const std::string& object, const std::string& extension) const {
@@ -148,10 +145,6 @@ llvm::Error Toolchain::link(const std::string& object, const std::string& extens
   llvm::append_range(flags, header_objects_);
   llvm::append_range(flags, options_.cxx_flags);
   return explain(run_linker(flags), "cannot link an extension");
-}
-
-std::vector<std::string> Toolchain::include_path() const {
-  return {join_path(runtime_folder_, "include"), libraries_folder.str()};
 }
 
 Flags Toolchain::compile_flags(llvm::StringRef optimization, const Flags& extra) const {

@@ -26,23 +26,21 @@ class Toolchain {
   Toolchain(const Options& options, const Interpreter& interpreter, Cache cache)
       : options_(options), interpreter_(interpreter), cache_(std::move(cache)) {}
 
-  llvm::Error load_sources();
   llvm::Error build_runtime();
   llvm::Error build_headers();
   llvm::Error precompile(const std::string& header);
   llvm::Error write_version_script();
   llvm::Expected<std::string> build_cached(const std::string& source, const Flags& flags,
                                            llvm::StringRef suffix) const;
+  llvm::Error compile(const std::string& path, std::string code, const std::string& object) const;
   llvm::Error link(const std::string& object, const std::string& extension) const;
 
-  std::vector<std::string> include_path() const;
   Flags compile_flags(llvm::StringRef optimization, const Flags& extra) const;
 
   const Options& options_;
   const Interpreter& interpreter_;
   Cache cache_;
   SourceTree sources_;
-  std::string runtime_folder_;
   std::string precompiled_header_;
   std::string version_script_;
   std::vector<std::string> header_objects_;

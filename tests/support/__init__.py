@@ -1,0 +1,18 @@
+"""What the tests share: the interpreters, the compiler, and comparing the two."""
+
+from support.comparison import assert_same_output, run_main
+from support.compiler import Compiler
+from support.files import BUILD, ROOT, assert_matches_golden, write_files
+from support.interpreters import Python, pythons
+
+__all__ = [
+    "BUILD",
+    "ROOT",
+    "Compiler",
+    "Python",
+    "assert_matches_golden",
+    "assert_same_output",
+    "pythons",
+    "run_main",
+    "write_files",
+]

@@ -1,0 +1,25 @@
+"""Where things are, and files that tests write or compare."""
+
+import os
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT / "build").resolve()
+
+
+def write_files(folder, files):
+    """Writes {relative path: content} under the folder. Text is dedented; bytes are kept."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
+    return folder
+
+
+def assert_matches_golden(text, golden):
+    if os.environ.get("PY2CPP_UPDATE_GOLDENS") == "1":
+        golden.write_text(text, encoding="utf-8")
+    hint = "if the change is intended, run scripts/test --update-goldens"
+    assert text == golden.read_text(encoding="utf-8"), hint
