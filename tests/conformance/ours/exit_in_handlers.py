@@ -47,9 +47,9 @@ def while_matching(n: int) -> object:
 def unbinds_the_name(n: int) -> object:
     try:
         raise ValueError("named")
-    except ValueError as error:  # noqa: F841
+    except ValueError as error:
         n = n * n
-    return error  # noqa: F821
+    return error
 
 
 def in_group_handler(n: int) -> object:

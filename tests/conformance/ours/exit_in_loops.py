@@ -10,7 +10,7 @@ def over_ranges(value: int, divisor: int) -> object:
             for j in range(2):
                 value = value * 1000 + i // (divisor + i + j)
                 seen.append((i, j))
-        else:  # noqa: PLW0120
+        else:
             seen.append((0, 0))
     except ZeroDivisionError as error:
         return str(error), value, seen

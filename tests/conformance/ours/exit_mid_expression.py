@@ -34,7 +34,7 @@ def after_assignment(a: int, b: int) -> tuple[int, int]:
 
 
 def in_keywords(a: int, b: int) -> object:
-    return dict(first=a + 1, second=a * b, third=-a)  # noqa: C408
+    return dict(first=a + 1, second=a * b, third=-a)
 
 
 def main() -> None:

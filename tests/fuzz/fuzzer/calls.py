@@ -25,7 +25,10 @@ class CallWriter:
         self.source = source
 
     def scripts(self):
-        return [self.script(tier) for tier in TIERS]
+        scripts = [self.script(tier) for tier in TIERS]
+        if self.surroundings.globals:  # Last, since the dict's layout changes for good.
+            scripts.append(f"vars(m)[0] = None; {self.script('tame')}")
+        return scripts
 
     def script(self, tier):
         steps = self.arguments(tier)
@@ -119,6 +122,7 @@ class CallWriter:
         yield f"setattr({name}, '{attribute}', {self.any_value(kind)})"
         yield f"delattr({name}, '{attribute}')"
         yield f"with_dict({name}).__dict__.update({attribute}={self.any_value(kind)})"
+        yield f"vars({name}).update({{0: None}})"
         yield f"setattr({name}, '__class__', with_property(m.Record))"
         for method in self.surroundings.methods:
             yield f"setattr({name}, '{method.name}', lambda *_, **__: 7)"

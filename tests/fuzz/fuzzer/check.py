@@ -88,7 +88,8 @@ def emit_ir(source, settings):
 
 def compile_module(source, output, settings, option):
     command = [settings.compiler, source, "-o", output, "--python", settings.python, "--strict"]
-    run_step("does not compile", [*command, option], timeout=COMPILE_SECONDS)
+    environment = os.environ | {"PY2CPP_VERIFY_IR": "1"}
+    run_step("does not compile", [*command, option], env=environment, timeout=COMPILE_SECONDS)
 
 
 def observe(source, module_folder, output, settings):

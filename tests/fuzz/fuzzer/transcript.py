@@ -82,7 +82,7 @@ def describe_globals(module, before, contents):
     lines = []
     for name, value in vars(module).items():
         is_same = value is before.get(name) and name not in contents
-        if not is_same and not name.startswith("__"):
+        if not is_same and not str(name).startswith("__"):
             text = stage.describe(value)
             if text != stage.describe(contents.get(name, before.get(name))):
                 lines.append(f"global {name} = {text}")

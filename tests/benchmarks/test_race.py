@@ -1,0 +1,54 @@
+"""The race behind benchmarks/run, without the rivals that need installing. No time is asserted."""
+
+import json
+import shutil
+
+import pytest
+
+from support import BUILD, ROOT, pythons
+
+
+def race(*arguments, folder=ROOT / "benchmarks", build=BUILD, check=True):
+    python = pythons()[0]
+    options = ["--python", python.executable, "--scale", 1, "--repeat", 1, *arguments]
+    settings = {"PY2CPP_BUILD_DIR": build}
+    return python.run("-m", "race", *options, path=[folder], env=settings, check=check)
+
+
+def test_reports_speed_and_memory(tmp_path):
+    done = race("--only", "sieve", "--contenders", "py2cpp,cpp", "--json", tmp_path / "race.json")
+    (row,) = json.loads((tmp_path / "race.json").read_text())["benchmarks"]
+    assert row["failures"] == {}
+    assert set(row["seconds"]) == set(row["peak_bytes"]) == {"cpython", "py2cpp", "cpp"}
+    assert "kernels, geometric mean" in done.stdout
+    assert "Peak resident memory" in done.stdout
+
+
+def test_wrong_checksum_gets_no_time(tmp_path):
+    folder = shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
+    (folder / "kernels/sieve.cpp").write_text('extern "C" const char* run(long) { return "0"; }')
+    options = ["--only", "sieve", "--contenders", "cpp", "--json", tmp_path / "race.json"]
+    done = race(*options, folder=folder, build=tmp_path)
+    (row,) = json.loads((tmp_path / "race.json").read_text())["benchmarks"]
+    assert set(row["seconds"]) == {"cpython"}
+    assert "wrong checksum" in done.stdout
+
+
+def test_fails_when_py2cpp_does(tmp_path):
+    done = race("--only", "sieve", "--contenders", "py2cpp", build=tmp_path, check=False)
+    assert done.returncode == 1
+    assert "build failed" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--only=nothing", "unknown benchmark 'nothing'"),
+        ("--contenders=nobody", "unknown contender 'nobody'"),
+        ("--scale=0", "expected a positive integer"),
+    ],
+)
+def test_bad_option(option, message):
+    done = race(option, check=False)
+    assert done.returncode == 2
+    assert message in done.stderr

@@ -1,0 +1,63 @@
+"""Random functions behave the same compiled and interpreted, and the fuzzer can tell when not."""
+
+import re
+
+import pytest
+
+from support import ROOT, Compiler, pythons, write_files
+
+# Each part is one module, and each interpreter gets functions of its own.
+PARTS = 3
+FUNCTIONS_PER_PART = 66
+
+PLANTED_FAULTS = """
+    # Case signed_zero
+    def signed_zero():
+        return 0.0 if __spec__.origin.endswith(".py") else -0.0
+
+    #> result = m.signed_zero()
+
+    # Case crash
+    def crash():
+        import os
+        return __spec__.origin.endswith(".py") or os.abort()
+
+    #> result = m.crash()
+
+    # Case sound
+    def sound():
+        return 1
+
+    #> result = m.sound()
+"""
+
+
+def fuzz(*arguments, **options):
+    return pythons()[0].run("-m", "fuzzer", *arguments, path=[ROOT / "tests/fuzz"], **options)
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_random_functions(python, part):
+    count = FUNCTIONS_PER_PART
+    cases = ["--seed", python.version[1], "--first", part * count, "-n", count, "--batch", count]
+    target = ["--compiler", Compiler.executable, "--python", python.executable]
+    report = fuzz(*cases, *target, "-j1").stdout
+    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    for title in "Fast paths in the IR", "Guards in the IR", "Kinds of exit taken":
+        assert re.search(rf"^{title}: [1-9]", report, re.MULTILINE)
+
+
+def test_finds_planted_faults(tmp_path):
+    write_files(tmp_path, {"faults.py": PLANTED_FAULTS})
+    done = fuzz("--compiler", Compiler.executable, "--replay", tmp_path / "faults.py", check=False)
+    assert done.returncode == 1
+    assert "signed_zero differs in call 1" in done.stdout
+    assert "crash differs and crashes in call 1" in done.stdout
+    assert "3 functions, 2 failed" in done.stdout
+
+
+def test_a_function_depends_only_on_its_seed_and_number():
+    together = fuzz("--print", "-n", 40, env={"PYTHONHASHSEED": 1}).stdout
+    later = fuzz("--print", "--first", 20, "-n", 20, env={"PYTHONHASHSEED": 2}).stdout
+    assert together.endswith(later[later.index("# Case case_20") :])
+    assert together != fuzz("--print", "-n", 40, "--seed", 2).stdout
