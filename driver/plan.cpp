@@ -106,7 +106,7 @@ class Planner {
       if (!is_identifier(name) || name == "__main__") return bad_name(file, name);
     }
     const llvm::StringRef stem = is_package ? "__init__" : last_component(name);
-    add_module({file.str(), name, join_path(options_.output_folder, stem)}, file);
+    add_module({file.str(), name, join_path(options_.output_folder, stem)}, path::filename(file));
     return llvm::Error::success();
   }
 
@@ -148,7 +148,7 @@ class Planner {
     const std::string shown = join_path(last_component(package), file);
     if (llvm::all_of(llvm::drop_begin(parts), is_identifier)) {
       add_module({source, llvm::join(parts, "."), join_path(target, stem)}, shown);
-    } else if (!is_excluded(source) && !is_excluded(shown)) {
+    } else if (!is_excluded(source, shown)) {
       plan_.warnings.push_back({.severity = Severity::Warning,
                                 .path = source,
                                 .message = "left as source: its path is not a module's name"});
@@ -156,7 +156,7 @@ class Planner {
   }
 
   void add_module(Unit unit, llvm::StringRef path_in_package) {
-    if (is_excluded(unit.source) || is_excluded(path_in_package)) {
+    if (is_excluded(unit.source, path_in_package)) {
       plan_.excluded_stems.push_back(std::move(unit.output_stem));
     } else {
       unit.import_roots = {own_import_root(unit)};
@@ -165,15 +165,20 @@ class Planner {
     }
   }
 
-  /// Whether a pattern matches the path, or a folder above it, from any component on.
-  bool is_excluded(llvm::StringRef file) const {
-    for (llvm::StringRef head = file; !head.empty(); head = path::parent_path(head)) {
+  /// A pattern may match the path as it was given, or any run of components from the package down.
+  bool is_excluded(llvm::StringRef source, llvm::StringRef path_in_package) const {
+    for (llvm::StringRef head = path_in_package; !head.empty(); head = path::parent_path(head)) {
+      if (matches_pattern(source)) return true;
       for (llvm::StringRef tail = head; !tail.empty(); tail = tail.split('/').second) {
-        const auto matches = [&](const llvm::GlobPattern& glob) { return glob.match(tail); };
-        if (llvm::any_of(excludes_, matches)) return true;
+        if (matches_pattern(tail)) return true;
       }
+      source = path::parent_path(source);
     }
     return false;
+  }
+
+  bool matches_pattern(llvm::StringRef text) const {
+    return llvm::any_of(excludes_, [&](const llvm::GlobPattern& glob) { return glob.match(text); });
   }
 
   llvm::Error check_distinct_outputs() const {
