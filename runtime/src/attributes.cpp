@@ -134,7 +134,7 @@ PY2CPP_INLINE bool store_cached(Object object, const Attribute& attribute, Objec
   Object* fields = writable_fields(object, attribute);
   if (!fields) return false;
   if (fields[attribute.index]) {
-    Py_SETREF(fields[attribute.index], retain(value));
+    assign(fields[attribute.index], retain(value));
   } else {
     fill_field(fields, attribute, retain(value));
   }
@@ -204,11 +204,6 @@ bool uncached::init_field(Object object, Attribute& attribute, Object value) {
 bool uncached::update_field(Object object, Attribute& attribute, Object number) {
   const Owned held(number);
   return uncached::init_field(object, attribute, number);
-}
-
-Object new_instance(PyTypeObject* type) {
-  static Object no_arguments = PyTuple_New(0);
-  return PyBaseObject_Type.tp_new(type, no_arguments, null);
 }
 
 }  // namespace py2cpp::runtime

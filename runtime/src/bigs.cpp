@@ -50,6 +50,12 @@ void postpone_exception() {
 
 Object checked(Object result) { return result ? result : give_up(); }
 
+/// An int whose size and digits are not set yet, or null.
+Object allocate_int(Py_ssize_t digit_count) {
+  void* memory = PyObject_Malloc(sizeof(PyVarObject) + sizeof(digit) * digit_count);
+  return memory ? PyObject_Init(static_cast<Object>(memory), &PyLong_Type) : null;
+}
+
 /// Writes `factor * scale`, plus the old contents if `accumulate`, to one more digit than it has.
 template <bool accumulate>
 void multiply_row(digit* row, Digits factor, uint64_t scale) {
@@ -65,7 +71,7 @@ void multiply_row(digit* row, Digits factor, uint64_t scale) {
 /// Neither is zero, and the product is no small int.
 Object schoolbook_product(Digits longer, Digits shorter, bool negative) {
   auto size = static_cast<Py_ssize_t>(longer.size() + shorter.size());
-  Object product = support::allocate_int(size);
+  Object product = allocate_int(size);
   if (!product) return null;
   digit* digits = layout::digits(product);
   multiply_row<false>(digits, longer, shorter[0]);

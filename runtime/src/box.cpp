@@ -1,4 +1,5 @@
 // Makes boxes for machine values, and reads wide ints.
+#include "pools.h"
 #include "py2cpp/integers.h"
 #include "support.h"
 
@@ -8,18 +9,6 @@ using support::without_fail;
 
 Object small_ints[max_small_int - min_small_int + 1];
 Object small_chars[small_char_count];
-
-Object support::allocate_int(Py_ssize_t digit_count) {
-  constexpr size_t header_size = sizeof(PyVarObject);
-  const size_t size = header_size + sizeof(digit) * (digit_count < 2 ? 2 : digit_count);
-  auto* number = static_cast<Object>(PyObject_Malloc(size));
-  if (!number) return null;
-  *number = {};
-  Py_SET_TYPE(number, &PyLong_Type);
-  Py_SET_REFCNT(number, 1);
-  layout::set_signed_size(number, digit_count);
-  return number;
-}
 
 namespace {
 
@@ -31,6 +20,14 @@ Unboxed<uint64_t> magnitude_of(Object number) {
   uint64_t value = 0;
   for (uint64_t index = size; index-- > 0;) value = value << PyLong_SHIFT | digits[index];
   return {value, true};
+}
+
+[[gnu::noinline]] Object fresh_int(int64_t value) {
+  return without_fail([=] { return PyLong_FromLong(value); });
+}
+
+[[gnu::noinline]] Object fresh_float(double value) {
+  return without_fail([=] { return PyFloat_FromDouble(value); });
 }
 
 template <typename T>
@@ -46,18 +43,14 @@ bool replace(Object& place, T value) {
 }  // namespace
 
 Object new_int(int64_t value) {
-  // From 3.14 the interpreter keeps a free list of one-digit ints.
   const uint64_t size = magnitude(value);
-  if (PY_VERSION_HEX < 0x030E0000 && size >> 2 * PyLong_SHIFT == 0) [[likely]] {
-    if (Object number = support::allocate_int(2)) [[likely]] {
-      const Py_ssize_t digit_count = size > PyLong_MASK ? 2 : 1;
-      layout::digits(number)[0] = size & PyLong_MASK;
-      layout::digits(number)[1] = size >> PyLong_SHIFT;
-      layout::set_signed_size(number, value < 0 ? -digit_count : digit_count);
-      return number;
-    }
-  }
-  return without_fail([=] { return PyLong_FromLong(value); });
+  Object number = size >> 2 * PyLong_SHIFT == 0 ? pools::ints.take(&PyLong_Type) : null;
+  if (!number) return fresh_int(value);
+  const Py_ssize_t digit_count = size > PyLong_MASK ? 2 : 1;
+  layout::digits(number)[0] = size & PyLong_MASK;
+  layout::digits(number)[1] = size >> PyLong_SHIFT;
+  layout::set_signed_size(number, value < 0 ? -digit_count : digit_count);
+  return number;
 }
 
 Object new_char(char32_t value) {
@@ -70,7 +63,10 @@ Object box(uint64_t value) {
 }
 
 Object box(double value) {
-  return without_fail([=] { return PyFloat_FromDouble(value); });
+  Object number = pools::floats.take(&PyFloat_Type);
+  if (!number) return fresh_float(value);
+  reinterpret_cast<PyFloatObject*>(number)->ob_fval = value;
+  return number;
 }
 
 Unboxed<int64_t> wide_int_value(Object number) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "pools.h"
 #include "snippet.h"
 #include "support.h"
 
@@ -23,6 +24,22 @@ using support::run_snippet;
 void move_into(Object* places, Objects items) {
 #pragma GCC unroll 1
   for (Object item : items) *places++ = item;
+}
+
+/// A tuple of numbers and text can be in no cycle, so the collector need not see it.
+Object refill(Object tuple, Objects items) {
+  unsigned long flags = 0;
+  Object* place = layout::tuple_items(tuple);
+#pragma GCC unroll 1
+  for (Object item : items) {
+    *place++ = item;
+    flags |= Py_TYPE(item)->tp_flags;
+  }
+#if PY_VERSION_HEX >= 0x030E0000
+  reinterpret_cast<PyTupleObject*>(tuple)->ob_hash = -1;
+#endif
+  if (flags & Py_TPFLAGS_HAVE_GC) PyObject_GC_Track(tuple);
+  return tuple;
 }
 
 bool succeeded(Object result) { return Owned(result) != null; }
@@ -61,7 +78,12 @@ bool are_new_keywords(Object keywords, Object mapping) {
 }  // namespace
 
 Object tuple_of(Objects items) {
-  Object tuple = PyTuple_New(std::ssize(items));
+  const Py_ssize_t size = std::ssize(items);
+  if (Object tuple =
+          size <= pools::max_tuple_size ? pools::tuples[size].take(&PyTuple_Type) : null) {
+    return refill(tuple, items);
+  }
+  Object tuple = PyTuple_New(size);
   if (!tuple) return discard(items);
   move_into(layout::tuple_items(tuple), items);
   return tuple;

@@ -1,4 +1,5 @@
 // Sets up the operations, after checking that the interpreter is laid out as layout.h says.
+#include "pools.h"
 #include "py2cpp/loop.h"
 #include "py2cpp/protocols.h"
 #include "snippet.h"
@@ -42,6 +43,26 @@ bool iterators_are_as_expected() {
          PyTuple_GET_ITEM(item.get(), 1) == Py_True;
 }
 
+bool instances_are_as_expected(PyTypeObject* type) {
+  static support::Name name("field");
+  const Owned instance(PyObject_CallNoArgs(support::as_object(type)));
+  if (!instance || PyObject_SetAttr(instance, name, Py_Ellipsis) < 0) return false;
+  if (!layout::has_values(type)) return false;
+  const Py_ssize_t index = support::find_entry(layout::shared_keys(type), name);
+  Object* values = layout::private_values(instance);
+  return index >= 0 && values && values[index] == Py_Ellipsis;
+}
+
+bool prepare_instances() {
+  const Owned sample(PyObject_CallFunction(support::as_object(&PyType_Type), "s(){}", "Sample"));
+  if (!sample) return false;
+  const bool as_expected = instances_are_as_expected(support::as_type(sample));
+  if (as_expected) pools::prepare(support::as_type(sample));
+  // Breaks the class's cycles, so that it does not linger among the subclasses of object.
+  PyType_Type.tp_clear(sample);
+  return as_expected;
+}
+
 void fill_tables() {
   using support::without_fail;
   support::fill_reserve();
@@ -64,7 +85,7 @@ bool fetch_common_constants() {
 bool prepare() {
   if (!ints_are_as_expected() || !modules_are_as_expected()) return false;
   fill_tables();
-  return iterators_are_as_expected() && fetch_common_constants();
+  return iterators_are_as_expected() && fetch_common_constants() && prepare_instances();
 }
 
 }  // namespace

@@ -91,9 +91,6 @@ inline bool has_only_str_keys(Object dict) {
 /// Where the keys, which are all strs, have this very object; or -1.
 Py_ssize_t find_entry(layout::DictKeys* keys, Object text);
 
-/// An int with room for this many digits, all in use and none set. Null if memory ran out.
-Object allocate_int(Py_ssize_t digit_count);
-
 /// Raises NameError, with the name in its message and in its `name` attribute.
 [[gnu::cold]] void raise_name_error(const char* format, Object name);
 

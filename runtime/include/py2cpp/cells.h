@@ -27,7 +27,7 @@ PY2CPP_INLINE Object load_cell(auto& frame, Object cell, int slot) {
 }
 
 /// Takes over the value.
-PY2CPP_INLINE void store_cell(Object cell, Object value) { Py_XSETREF(cell_contents(cell), value); }
+PY2CPP_INLINE void store_cell(Object cell, Object value) { assign(cell_contents(cell), value); }
 
 bool delete_cell(auto& frame, Object cell, int slot) {
   if (!is_bound(frame, cell_contents(cell), slot)) return false;

@@ -75,7 +75,7 @@ PY2CPP_INLINE bool update_item(Object list, int64_t index, T value) {
 PY2CPP_INLINE bool list_set(Object list, int64_t index, Object value) {
   if (!locate(index, Py_SIZE(list))) [[unlikely]]
     return reject_list_index(value);
-  Py_SETREF(layout::list_items(list)[index], value);
+  assign(layout::list_items(list)[index], value);
   return true;
 }
 

@@ -44,6 +44,16 @@ PY2CPP_INLINE bool is_compact(Object number) { return int_tag(number) < (2 << 3)
 PY2CPP_INLINE int64_t compact_value(Object number) { return int_sign(number) * digits(number)[0]; }
 #endif
 
+/// What the cycle collector keeps just before an object. `next` is zero unless it is tracked.
+struct CollectorHeader {
+  uintptr_t next;
+  uintptr_t previous;
+};
+
+PY2CPP_INLINE CollectorHeader& collector_header(Object object) {
+  return reinterpret_cast<CollectorHeader*>(object)[-1];
+}
+
 // Lists, tuples and modules.
 
 PY2CPP_INLINE Object* list_items(Object list) {
@@ -94,7 +104,8 @@ PY2CPP_INLINE DictKeys* shared_keys(PyTypeObject* type) {
 //   values          the array, or null if the attributes have moved
 //   private_values  the same, but also null if a dict is a view of the array
 //   managed_dict    the dict, or null; this needs only Py_TPFLAGS_MANAGED_DICT
-//   note_insertion  records the order in which attributes were first set
+//   note_insertion  records the order in which attributes were first set; forget_insertions undoes
+//   it free_values     frees the array, unless it is part of the instance
 
 inline constexpr Py_ssize_t managed_dict_offset = -3 * Py_ssize_t{sizeof(Object)};
 
@@ -125,6 +136,10 @@ PY2CPP_INLINE void note_insertion(Object* values, Py_ssize_t index) {
   const int count = ++at<uint8_t>(values, -2);
   at<uint8_t>(values, -2 - count) = static_cast<uint8_t>(index);
 }
+PY2CPP_INLINE void forget_insertions(Object* values) { at<uint8_t>(values, -2) = 0; }
+PY2CPP_INLINE void free_values(Object* values) {
+  PyMem_Free(&at<char>(values, -at<uint8_t>(values, -1)));
+}
 #else
 struct alignas(Object) ValuesHeader {
   uint8_t capacity;
@@ -148,10 +163,15 @@ PY2CPP_INLINE Object managed_dict(Object instance) {
 PY2CPP_INLINE Object* private_values(Object instance) {
   return managed_dict(instance) ? nullptr : values(instance);
 }
+PY2CPP_INLINE ValuesHeader& header_of(Object* values) {
+  return reinterpret_cast<ValuesHeader*>(values)[-1];
+}
 PY2CPP_INLINE void note_insertion(Object* values, Py_ssize_t index) {
-  auto& header = at<ValuesHeader>(values, -Py_ssize_t{sizeof(ValuesHeader)});
+  ValuesHeader& header = header_of(values);
   at<uint8_t>(values + header.capacity, header.size++) = static_cast<uint8_t>(index);
 }
+PY2CPP_INLINE void forget_insertions(Object* values) { header_of(values).size = 0; }
+PY2CPP_INLINE void free_values(Object* /*values*/) {}
 #endif
 
 // From 3.15, a module's dict can hold a placeholder for an import that has not happened yet.
@@ -159,7 +179,9 @@ PY2CPP_INLINE void note_insertion(Object* values, Py_ssize_t index) {
 #if PY_VERSION_HEX < 0x030F0000
 PY2CPP_INLINE bool is_lazy_import(Object /*value*/) { return false; }
 #else
-extern "C" PyAPI_DATA(PyTypeObject) PyLazyImport_Type;
+extern "C" {
+PyAPI_DATA(PyTypeObject) PyLazyImport_Type;
+}
 PY2CPP_INLINE bool is_lazy_import(Object value) { return Py_IS_TYPE(value, &PyLazyImport_Type); }
 #endif
 

@@ -20,8 +20,30 @@ inline constexpr Object null = nullptr;
 PY2CPP_INLINE Object retain(Object object) { return Py_NewRef(object); }
 PY2CPP_INLINE Object retain_if_bound(Object object) { return Py_XNewRef(object); }
 
-PY2CPP_INLINE void release(Object object) { Py_DECREF(object); }
-PY2CPP_INLINE void release_if_bound(Object object) { Py_XDECREF(object); }
+/// Frees an object that has no references left.
+void dispose(Object object);
+
+/// Gives up a reference, and says whether it was the last.
+PY2CPP_INLINE bool drop_reference(Object object) {
+#if PY_VERSION_HEX >= 0x030C0000
+  if (_Py_IsImmortal(object)) return false;
+#endif
+  return --object->ob_refcnt == 0;
+}
+
+PY2CPP_INLINE void release(Object object) {
+  if (drop_reference(object)) dispose(object);
+}
+PY2CPP_INLINE void release_if_bound(Object object) {
+  if (object) release(object);
+}
+
+/// Stores an owned value, and only then releases what was there.
+PY2CPP_INLINE void assign(Object& place, Object value) {
+  Object old = place;
+  place = value;
+  release_if_bound(old);
+}
 
 /// Releases from left to right. Each kind of value that holds a reference has its own overload.
 template <typename First, typename Second, typename... Rest>

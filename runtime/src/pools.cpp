@@ -1,0 +1,152 @@
+// Frees the commonest kinds of object without the interpreter's general machinery, and reuses them.
+#include "pools.h"
+
+#include "py2cpp/attributes.h"
+#include "py2cpp/integers.h"
+
+namespace py2cpp::runtime {
+namespace pools {
+
+constinit Pool floats;
+constinit Pool ints;
+constinit Pool tuples[max_tuple_size + 1];
+
+}  // namespace pools
+
+namespace {
+
+using pools::Pool;
+
+constexpr int pool_size = 256;
+constexpr Py_ssize_t max_shared_keys = 30;
+/// Deeper structures go to the interpreter, which frees them without recursion.
+constexpr int max_depth = 32;
+
+/// By how many values they have room for, at least. All their values are unset.
+constinit Pool instances[max_shared_keys + 1];
+
+/// What all classes have in common whose instances hold nothing but attributes.
+struct PlainClass {
+  destructor dealloc = nullptr;
+  Py_ssize_t size = 0;
+  Py_ssize_t weak_list_offset = 0;
+} plain;
+
+PY2CPP_INLINE bool is_plain(PyTypeObject* type) {
+  if (type->tp_dealloc != plain.dealloc || type->tp_basicsize != plain.size ||
+      type->tp_weaklistoffset != plain.weak_list_offset || type->tp_finalize || type->tp_del ||
+      !layout::has_values(type)) {
+    return false;
+  }
+  PyTypeObject* base = type->tp_base;
+  while (base->tp_dealloc == plain.dealloc) base = base->tp_base;
+  return base == &PyBaseObject_Type;
+}
+
+/// How many values a new instance would have room for. This never grows.
+PY2CPP_INLINE Py_ssize_t values_size(PyTypeObject* type) {
+  return layout::shared_keys(type)->count + layout::shared_keys(type)->usable;
+}
+
+PY2CPP_INLINE void free_object(Object object, int depth);
+
+PY2CPP_INLINE void release_part(Object part, int depth) {
+  if (part && drop_reference(part)) free_object(part, depth + 1);
+}
+
+PY2CPP_INLINE void untrack(Object object) {
+  layout::CollectorHeader& header = layout::collector_header(object);
+  if (header.next) PyObject_GC_UnTrack(object);
+  header.previous = 0;
+}
+
+void free_tuple(Object tuple, int depth) {
+  const Py_ssize_t size = Py_SIZE(tuple);
+  untrack(tuple);
+  for (Py_ssize_t index = size; index-- > 0;)
+    release_part(layout::tuple_items(tuple)[index], depth);
+  if (pools::tuples[size].has_room()) return pools::tuples[size].put(tuple);
+  PyObject_GC_Del(tuple);
+}
+
+void free_instance(Object instance, Object* values, int depth) {
+  PyTypeObject* type = Py_TYPE(instance);
+  untrack(instance);
+  const Py_ssize_t count = layout::shared_keys(type)->count;
+  for (Py_ssize_t index = 0; index < count; ++index) {
+    Object value = values[index];
+    values[index] = null;
+    release_part(value, depth);
+  }
+  if (Pool& pool = instances[values_size(type)]; pool.has_room()) {
+    layout::forget_insertions(values);
+    pool.put(instance);
+  } else {
+    layout::free_values(values);
+    PyObject_GC_Del(instance);
+  }
+  Py_DECREF(type);
+}
+
+[[gnu::noinline]] void free_container(Object object, int depth) {
+  if (depth < max_depth) [[likely]] {
+    if (is_tuple(object)) {
+      if (Py_SIZE(object) <= pools::max_tuple_size) return free_tuple(object, depth);
+    } else if (is_plain(Py_TYPE(object)) && !layout::at<Object>(object, plain.weak_list_offset)) {
+      if (Object* values = layout::private_values(object))
+        return free_instance(object, values, depth);
+    }
+  }
+  _Py_Dealloc(object);
+}
+
+PY2CPP_INLINE void free_object(Object object, int depth) {
+  if (is_float(object)) {
+    if (pools::floats.has_room()) return pools::floats.put(object);
+  } else if (is_int(object)) {
+    if (magnitude(layout::signed_size(object)) <= 2 && pools::ints.has_room()) {
+      return pools::ints.put(object);
+    }
+  } else if (is_tuple(object) || Py_TYPE(object)->tp_dealloc == plain.dealloc) {
+    return free_container(object, depth);
+  }
+  _Py_Dealloc(object);
+}
+
+/// Such an allocator also rounds the size of a one-digit int up to that of two.
+bool has_small_object_allocator() {
+  PyMemAllocatorEx objects;
+  PyMemAllocatorEx raw;
+  PyMem_GetAllocator(PYMEM_DOMAIN_OBJ, &objects);
+  PyMem_GetAllocator(PYMEM_DOMAIN_RAW, &raw);
+  return !objects.ctx && objects.malloc != raw.malloc;
+}
+
+}  // namespace
+
+void pools::prepare(PyTypeObject* sample) {
+  plain = {sample->tp_dealloc, sample->tp_basicsize, sample->tp_weaklistoffset};
+  if (!has_small_object_allocator()) return;
+  floats.allow(pool_size);
+  ints.allow(pool_size);
+  for (Pool& pool : tuples) pool.allow(pool_size);
+  for (Pool& pool : instances) pool.allow(pool_size);
+}
+
+void dispose(Object object) { free_object(object, 0); }
+
+Object new_instance(PyTypeObject* type) {
+  // The interpreter makes the first instances, while it is still settling on a size for them.
+  if (is_plain(type) && layout::shared_keys(type)->usable <= 1 &&
+      !PyType_HasFeature(type, Py_TPFLAGS_IS_ABSTRACT)) {
+    if (Object instance = instances[values_size(type)].take(type)) {
+      Py_INCREF(type);
+      PyObject_GC_Track(instance);
+      return instance;
+    }
+  }
+  static Object no_arguments = PyTuple_New(0);
+  return PyBaseObject_Type.tp_new(type, no_arguments, null);
+}
+
+}  // namespace py2cpp::runtime
