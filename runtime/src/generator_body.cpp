@@ -1,31 +1,12 @@
-// Starting, resuming, suspending and ending the compiled body of a generator of any kind.
+// Resuming, suspending and ending the compiled body of a generator of any kind.
 
 #include "frames.h"
-#include "functions.h"
 #include "generators.h"
 #include "state.h"
 #include "statistics.h"
 
 namespace py2cpp::runtime {
 namespace {
-
-PyTypeObject* lookalike_for(const PyCodeObject* code) {
-  if (code->co_flags & CO_COROUTINE) return compiled_coroutine_type();
-  if (code->co_flags & CO_ASYNC_GENERATOR) return compiled_async_generator_type();
-  return compiled_generator_type();
-}
-
-/// From 3.15, a generator expression may start with a sequence and an index on its stack, where
-/// compiled code expects an iterator and null.
-bool make_iterator_real(InterpreterFrame& frame) {
-  Slot* stack = frame.stack();
-  if (frame.size() - frame.code()->co_nlocalsplus != 2 || !stack[1].is_integer()) return true;
-  Object iterator = PyObject_GetIter(stack[0].object());
-  if (!iterator) return false;
-  stack[1] = Slot::empty();
-  Local{stack[0]} = iterator;
-  return true;
-}
 
 /// An exception thrown into a handler gets the one being handled as its context.
 void chain_to_handled(const _PyErr_StackItem& state) {
@@ -102,25 +83,6 @@ int8_t suspended_state([[maybe_unused]] const InterpreterFrame& frame) {
 }
 
 }  // namespace
-
-Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
-                       Object keywords, Function& function) {
-  PyTypeObject* type = lookalike_for(function.code);
-  if (!type) return null;
-  Reference object(run_bytecode(callable, arguments, count_and_flag, keywords));
-  if (!object || !Py_IS_TYPE(object.get(), type->tp_base)) return object.release();
-
-  PyGenObject* generator = as_generator(object.get());
-  InterpreterFrame& frame = frame_of(generator);
-  if (generator->gi_frame_state != FRAME_CREATED || frame.code() != function.code) {
-    return object.release();
-  }
-  if (PY2CPP_SINCE(15) && !make_iterator_real(frame)) return null;
-  ++function.calls;
-  set_body(generator, &function);
-  Py_SET_TYPE(object.get(), type);
-  return object.release();
-}
 
 PySendResult Generator::resume(Thread* thread, Object object, Input input, Object& result) {
   PyGenObject* generator = as_generator(object);

@@ -59,6 +59,7 @@ struct Function {
   vectorcallfunc entry;
   Object (*body)(Generator&) = nullptr;
   Function** owner = nullptr;
+  int start_offset = -1;  ///< Of a new generator's frame, once the interpreter has made one.
   std::span<const Site> sites;
   int code_index;  ///< In the module's constants.
 };

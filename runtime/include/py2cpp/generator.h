@@ -4,6 +4,7 @@
 // interpreter would have left it, so the interpreter can take over at any time.
 #pragma once
 
+#include "py2cpp/entry.h"
 #include "py2cpp/frame.h"
 
 namespace py2cpp::runtime {
@@ -81,9 +82,10 @@ Object delegate_of(Generator& frame, Object iterable);
 /// Marks a value as one that an async generator yields itself.
 Object wrap_async_yield(Object value);
 
-/// Has the interpreter bind the arguments and make the generator, then gives it a compiled body.
+/// The vectorcall of a generator function, for which `invoke` is to call make_generator.
 Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
-                       Object keywords, Function& function);
+                       Object keywords, Function& function, Invoker invoke);
+Object make_generator(Call call, Function& function, const Object* arguments);
 
 template <auto Body>
 inline constinit Function* function_of = nullptr;
@@ -91,7 +93,10 @@ inline constinit Function* function_of = nullptr;
 template <auto Body>
 Object generator_entry(Object callable, const Object* arguments, size_t count_and_flag,
                        Object keywords) {
-  return start_generator(callable, arguments, count_and_flag, keywords, *function_of<Body>);
+  const Invoker invoke = [](Call call, const Object* bound) {
+    return make_generator(call, *function_of<Body>, bound);
+  };
+  return start_generator(callable, arguments, count_and_flag, keywords, *function_of<Body>, invoke);
 }
 
 template <auto Body>
