@@ -110,7 +110,14 @@ bool ClassShapes::is_field(const Scope& cls, const std::string& name) {
 Type ClassShapes::member_type(const Scope& cls, const std::string& name) {
   const Attribute attribute = inherited(cls, name);
   const Bindings* variable = find_bindings(cls, name);
-  if (!variable) return or_object(attribute.declared);
+  if (!variable) {
+    const auto& lineage = facts_[&cls].lineage;
+    auto binder = llvm::find_if(lineage, [&](auto* each) { return each->bindings.contains(name); });
+    const bool is_inherited = binder != lineage.end() && attribute.declared.is(Kind::Never);
+    const Type type = is_inherited ? member_type(**binder, name) : attribute.declared;
+    // What the instance stores hides a method of that name.
+    return type.is(Kind::Function) ? Kind::Object : or_object(type);
+  }
   if (const Binding& binding = principal(*variable); binding.form == Binding::Form::Definition) {
     const Scope& definition = names_.scope(binding.scope);
     if (names_.has_decorator(definition, {"property", "cached_property"})) {

@@ -79,32 +79,40 @@ bool Names::may_be_type(const Binding& binding) const {
 }
 
 Meaning Names::resolve_global(const std::string& name, const Scope& module) {
-  if (const Bindings* variable = find_bindings(module, name)) return meaning_of(*variable, module);
-  if (is_builtin(name)) return {.external = "builtins." + name};
-  return resolve_star_imported(name, module);
+  if (is_builtin(name) && !module.bindings.contains(name)) return {.external = "builtins." + name};
+  return resolve_exported(name, module);
 }
 
-Meaning Names::resolve_star_imported(const std::string& name, const Scope& module) {
+/// Looks in the module, then in those that it imports everything from.
+Meaning Names::resolve_exported(const std::string& name, const Scope& module) {
   Meaning guess;
-  for (const std::string& imported : module.star_imports) {
-    const std::string dotted = imported + "." + name;
-    auto found = source_.syntax.modules.find(imported);
-    if (found != source_.syntax.modules.end() && find_bindings(scope(found->second), name)) {
-      return resolve_dotted(dotted);
+  llvm::SmallSetVector<const Scope*, 4> sources;
+  sources.insert(&module);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    const Scope& source = *sources[next];
+    if (const Bindings* variable = find_bindings(source, name))
+      return meaning_of(*variable, source);
+    for (const std::string& imported : source.star_imports) {
+      if (const Scope* found = find_module(imported)) sources.insert(found);
+      if (imported == "typing" || imported == "collections.abc") guess.external = "typing." + name;
     }
-    if (imported == "typing" || imported == "collections.abc") guess.external = dotted;
   }
   return guess;
 }
 
 Meaning Names::resolve_dotted(const std::string& name) {
-  const auto& modules = source_.syntax.modules;
   auto [module, member] = llvm::StringRef(name).rsplit('.');
-  auto found = modules.find(module.str());
-  if (found == modules.end() || modules.contains(name)) return {.external = name};
-  const Scope& owner = scope(found->second);
-  const Bindings* variable = find_bindings(owner, member.str());
-  return variable ? meaning_of(*variable, owner) : Meaning{.external = name};
+  const Scope* owner = find_module(module.str());
+  if (!owner || find_module(name)) return {.external = name};
+  Meaning meaning = resolve_exported(member.str(), *owner);
+  // It may be a folder with no __init__.py, which has modules in it all the same.
+  if (!meaning.variable && !meaning.definition && meaning.external.empty()) meaning.external = name;
+  return meaning;
+}
+
+const Scope* Names::find_module(const std::string& name) const {
+  auto found = source_.syntax.modules.find(name);
+  return found == source_.syntax.modules.end() ? nullptr : &scope(found->second);
 }
 
 Meaning Names::resolve_attribute(const Term& term, const Scope& where) {
@@ -117,11 +125,19 @@ Meaning Names::resolve_attribute(const Term& term, const Scope& where) {
 
 Meaning Names::meaning_of(const Bindings& variable, const Scope& owner) {
   const Binding& binding = principal(variable);
-  if (binding.form == Binding::Form::Definition) return {.definition = &scope(binding.scope)};
+  if (binding.form == Binding::Form::Definition) return meaning_of_definition(variable);
   const Form form = binding.value.form;
   const bool is_reference = form == Form::Name || form == Form::Attribute || form == Form::Import;
   if (!is_reference || binding.annotation) return {.variable = &variable, .owner = &owner};
   return follow<Meaning>(variable, {}, [&] { return resolve(binding.value, owner); });
+}
+
+/// The last def replaces its overloads. Of several classes with one name, any may be meant.
+Meaning Names::meaning_of_definition(const Bindings& variable) const {
+  if (variable.back().form != Binding::Form::Definition) return {};
+  const Scope& last = scope(variable.back().scope);
+  if (last.form == Scope::Form::Class && variable.size() > 1) return {};
+  return {.definition = &last};
 }
 
 std::string Names::standard_name(const Term& term, const Scope& where) {
@@ -137,14 +153,22 @@ bool Names::has_decorator(const Scope& definition, llvm::ArrayRef<llvm::StringRe
   });
 }
 
+/// Whether `base` can exist when `cls` is made. This rules out cycles, as in `class A(A)`.
+bool Names::may_precede(const Scope& base, const Scope& cls) const {
+  if (base.code < 0) return &base != &cls;
+  const bool is_made_later =
+      parent_of(cls).form == Scope::Form::Function && parent_of(base).form == Scope::Form::Module;
+  return is_made_later || base.code < cls.code;
+}
+
 std::vector<const Scope*> Names::bases_of(const Scope& cls) {
   std::vector<const Scope*> bases;
   for (const Term& base : cls.bases) {
     const Term& bare = base.form == Form::Subscript ? base.operands[0] : base;
     const Scope* found = resolve(bare, parent_of(cls)).definition;
-    if (!found || found->form != Scope::Form::Class) continue;
-    // A base is defined first. That rules out cycles, such as `class A(A)` seems to make.
-    if (found->code < 0 ? found != &cls : found->code < cls.code) bases.push_back(found);
+    if (found && found->form == Scope::Form::Class && may_precede(*found, cls)) {
+      bases.push_back(found);
+    }
   }
   return bases;
 }

@@ -63,8 +63,11 @@ class Names {
   Meaning resolve_name(const std::string& name, const Scope& where);
   Meaning resolve_dotted(const std::string& name);
   Meaning resolve_attribute(const Term& term, const Scope& where);
-  Meaning resolve_star_imported(const std::string& name, const Scope& module);
+  Meaning resolve_exported(const std::string& name, const Scope& module);
+  const Scope* find_module(const std::string& name) const;
   Meaning meaning_of(const Bindings& variable, const Scope& owner);
+  Meaning meaning_of_definition(const Bindings& variable) const;
+  bool may_precede(const Scope& base, const Scope& cls) const;
   bool may_be_type(const Binding& binding) const;
 
   const SourceModule& source_;

@@ -80,7 +80,11 @@ class FrameReads:
 
     def first_in(self, unit: Unit) -> str | None:
         for step in unit.instructions:
-            end = (step.positions.end_lineno, step.positions.end_col_offset) if step.positions else (None, None)
+            end = (
+                (step.positions.end_lineno, step.positions.end_col_offset)
+                if step.positions
+                else (None, None)
+            )
             if step.opname == "LOAD_GLOBAL" and self.builtin_loads.get(end) == step.argval:
                 return self.builtin_loads[end]
             if step.opname.startswith("CALL") and end in self.calls:
@@ -99,7 +103,9 @@ class FrameReads:
             case ast.ImportFrom(str(module), names, 0):
                 for alias in names:
                     self._add_alias(alias.asname or alias.name, f"{module}.{alias.name}")
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
+                ast.Name(name), _, ast.expr() as value
+            ):
                 self._add_alias(name, self._meaning(value))
 
     def _add_alias(self, name: str, meaning: str) -> None:

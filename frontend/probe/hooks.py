@@ -78,21 +78,26 @@ def graft(unit: Unit, hooked: CodeType) -> None:
         raise AssertionError(f"the hooks changed {unit.name}")
     if unit.role is Role.LAZY:
         return
-    for child, code in zip(unit.children, nested_codes(hooked), strict=True):
+    # CPython keeps the first constant even if it is dead code, and the marker may take its place.
+    codes = nested_codes(hooked)
+    children = unit.children[1:] if len(unit.children) > len(codes) else unit.children
+    for child, code in zip(children, codes, strict=True):
         graft(child, code)
     if unit.role is not Role.FUNCTION and not unit.is_compiled:
-        unit.loaded = hooked.replace(co_consts=shared_constants(unit, hooked))
+        unit.loaded = hooked.replace(co_consts=shared_constants(unit.code, hooked, children))
 
 
 def identity_of(code: CodeType) -> Hashable:
     return code.co_qualname, code.co_firstlineno, code.co_flags, code.co_freevars
 
 
-def shared_constants(unit: Unit, hooked: CodeType) -> tuple[object, ...]:
+def shared_constants(
+    pristine: CodeType, hooked: CodeType, children: list[Unit]
+) -> tuple[object, ...]:
     """Swaps the hooked code's constants for the first compilation's, which functions share."""
     originals: defaultdict[Hashable, deque[object]] = defaultdict(deque)
-    originals[CodeType] += [child.loaded for child in unit.children]
-    for value in unit.code.co_consts:
+    originals[CodeType] += [child.loaded for child in children]
+    for value in pristine.co_consts:
         if not isinstance(value, CodeType):
             originals[key_of(value)].append(value)
     return tuple(

@@ -39,7 +39,9 @@ def slots_of(code: CodeType) -> list[Json]:
     """In the frame's order, where a parameter that is also a cell has one slot."""
     cells = set(code.co_cellvars)
     own = dict.fromkeys(code.co_varnames + code.co_cellvars)
-    slots: list[Json] = [{"name": name, "kind": "cell" if name in cells else "plain"} for name in own]
+    slots: list[Json] = [
+        {"name": name, "kind": "cell" if name in cells else "plain"} for name in own
+    ]
     return slots + [{"name": name, "kind": "free"} for name in code.co_freevars]
 
 
@@ -55,7 +57,9 @@ def instructions_of(unit: Unit, pool: Pool) -> list[object]:
         line = (step.positions and step.positions.lineno) or 0
         target = step.argval if step.opcode in JUMPS else -1
         constant = constant_of(step, unit.code, codes, pool)
-        rows.append((step.opname, step.arg or 0, step.offset - prefix, step.offset, line, target, constant))
+        rows.append(
+            (step.opname, step.arg or 0, step.offset - prefix, step.offset, line, target, constant)
+        )
         prefix = 0
     return rows
 

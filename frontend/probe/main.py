@@ -7,10 +7,12 @@ import os
 import sys
 
 from . import Json, excuses, hooks, units
+from .imports import Importer, locate
 from .listing import describe_unit
 from .pool import Pool
 from .scopes import Outline
 from .source import Source, SourceError
+from .statements import add_module
 
 # Enough to walk any tree that CPython compiles. Calls between Python functions use no C stack.
 RECURSION_LIMIT = 1_000_000
@@ -35,8 +37,7 @@ def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
     sys.set_int_max_str_digits(0)
 
     tree = source.parse()
-    outline = Outline()
-    outline.add_module(tree or ast.Module([], []), package="")
+    outline = outline_of(tree or ast.Module([], []), path, import_roots)
     codes = units.collect(pristine, outline)
     marker = hooks.choose_marker(codes)
     if tree:
@@ -45,13 +46,28 @@ def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
         excuses.excuse_all(codes, "its module nests too deeply for CPython to rewrite")
 
     pool = Pool(marker)
+    for unit in codes:
+        if unit.is_translated or (unit.parent and unit.parent.is_translated):
+            unit.constant = pool.add_code(unit.loaded, unit.name)
     report: Json = {
         "python_minor": sys.version_info.minor,
         "lines": source.lines,
         "warnings": source.warnings,
         "none": pool.add(None),
         "syntax": outline.describe(codes[0].literal_globals(), pool),
-        "codes": [describe_unit(unit, pool) for unit in pool.add_units(codes)],
+        "codes": [describe_unit(unit, pool) for unit in codes],
         "constants": pool.descriptions,
     }
-    return report, marshal.dumps((codes[0].loaded, pristine, tuple(pool.values), source.data))
+    image = codes[0].loaded, pristine, tuple(pool.values), source.data
+    return report, marshal.dumps(image)  # type: ignore[arg-type]
+
+
+def outline_of(tree: ast.Module, path: str, import_roots: tuple[str, ...]) -> Outline:
+    name, package = locate(path, import_roots)
+    outline = Outline()
+    module = add_module(outline, tree, package)
+    if name:
+        outline.modules[name] = module.index
+    if import_roots:
+        Importer(outline, import_roots).follow_first_module()
+    return outline

@@ -1,14 +1,9 @@
 """The module-wide pool of the constants, names and code objects that compiled code uses."""
 
-from __future__ import annotations
-
 import struct
+from types import CodeType
 
 from . import Json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .units import Unit
 
 LONGEST_TEXT = 60
 KINDS = {type(None): "none", bool: "bool", float: "float", bytes: "bytes"}
@@ -29,13 +24,8 @@ class Pool:
             self._places[id(value)] = self._append(value, describe_constant(value))
         return self._places[id(value)]
 
-    def add_units(self, units: list[Unit]) -> list[Unit]:
-        """Gives a place to compiled code, and to the code that it makes functions of."""
-        for unit in units:
-            if unit.is_translated or (unit.parent and unit.parent.is_translated):
-                description: Json = {"type": "object", "text": f"<code {unit.name}>"}
-                unit.constant = self._append(unit.loaded, description)
-        return units
+    def add_code(self, code: CodeType, name: str) -> int:
+        return self._append(code, {"type": "object", "text": f"<code {name}>"})
 
     def _append(self, value: object, description: Json) -> int:
         self.values.append(value)

@@ -28,7 +28,9 @@ def literal(value: object) -> Json:
 
 def mangle(name: str, class_name: str) -> str:
     owner = class_name.lstrip("_")
-    return f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
+    return (
+        f"_{owner}{name}" if owner and name.startswith("__") and not name.endswith("__") else name
+    )
 
 
 class TermWriter:
@@ -98,7 +100,10 @@ class TermWriter:
             case ast.List(items) | ast.Set(items):
                 return term(type(node).__name__.lower(), "", self._distinct(items))
             case ast.Dict(keys, values):
-                pairs = [ast.Tuple([key, value]) if key else ast.Starred(value) for key, value in zip(keys, values, strict=True)]
+                pairs = [
+                    ast.Tuple([key, value]) if key else ast.Starred(value)
+                    for key, value in zip(keys, values, strict=True)
+                ]
                 return term("dict", "", self._distinct(pairs))
             case ast.ListComp(item, loops):
                 return self._comprehension("list", item, loops)

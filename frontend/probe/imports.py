@@ -1,0 +1,111 @@
+"""Outlines the modules under the import roots that the first module's types depend on.
+
+They are parsed, never imported. One that cannot be read only costs predictions.
+"""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+
+from .scopes import Outline, Scope
+from .source import Source
+from .statements import add_module
+
+Path = tuple[str, ...]  # The parts of a dotted name.
+
+# Where a module may be, in the order that type checkers look.
+FILE_ENDINGS = ("/__init__.pyi", "/__init__.py", ".pyi", ".py")
+LONGEST_PATH = 16
+# The preloader goes by the names in these, not by their source.
+KNOWN_MODULES = sys.stdlib_module_names | {"typing_extensions"}
+
+
+def locate(file: str, roots: Sequence[str]) -> tuple[str, str]:
+    """Gives the file's module name and its package's, as seen from the outermost root."""
+    paths = [os.path.relpath(os.path.splitext(file)[0], root).split(os.sep) for root in roots]
+    importable = [parts for parts in paths if all(map(str.isidentifier, parts))]
+    *folders, stem = max(importable, key=len, default=[""])
+    package = ".".join(folders)
+    return package if stem == "__init__" else ".".join([*folders, stem]), package
+
+
+class Importer:
+    """Follows only the names that are used, so that a module does not cost its whole package."""
+
+    def __init__(self, outline: Outline, roots: Sequence[str]) -> None:
+        self.outline = outline
+        self.roots = roots
+        self.followed: set[tuple[int, Path]] = set()
+        self.missing: set[str] = set()
+
+    def follow_first_module(self) -> None:
+        for scope in list(self.outline.scopes):
+            for name in scope.star_imports:
+                self._load(name)
+            self._follow_terms(scope.describe(), scope)
+
+    def _follow_terms(self, outlined: object, scope: Scope) -> None:
+        for head, path in references(outlined):
+            if head == "import":
+                self._follow_absolute(path)
+            else:
+                self._follow(path, scope if path[0] in scope.bindings else scope.module)
+
+    def _follow_absolute(self, path: Path) -> None:
+        for length in range(len(path), 0, -1):
+            if module := self._load(".".join(path[:length])):
+                self._follow(path[length:], module)
+                return
+
+    def _follow(self, path: Path, scope: Scope) -> None:
+        if not 0 < len(path) <= LONGEST_PATH or (scope.index, path) in self.followed:
+            return
+        self.followed.add((scope.index, path))
+        if path[0] not in scope.bindings:
+            for name in scope.star_imports:
+                self._follow_absolute((*name.split("."), *path))
+        for binding in scope.bindings.get(path[0], ()):
+            match binding:
+                case {"value": {"form": "import", "text": str(name)}}:
+                    self._follow_absolute((*name.split("."), *path[1:]))
+                case {"scope": int(index)}:
+                    self._follow_terms(self.outline.scopes[index].details, scope)
+                case _:
+                    self._follow_terms(binding, scope)
+
+    def _load(self, name: str) -> Scope | None:
+        if name not in self.outline.modules and name not in self.missing:
+            if module := self._read(name):
+                self.outline.modules[name] = module.index
+            else:
+                self.missing.add(name)
+        return None if name in self.missing else self.outline.scopes[self.outline.modules[name]]
+
+    def _read(self, name: str) -> Scope | None:
+        if not name or name.partition(".")[0] in KNOWN_MODULES:
+            return None
+        stems = [os.path.join(root, *name.split(".")) for root in self.roots]
+        files = [stem + ending for stem in stems for ending in FILE_ENDINGS]
+        if not (file := next(filter(os.path.isfile, files), None)):
+            return None
+        try:
+            tree = Source(file).parse()
+        except (OSError, SyntaxError, ValueError, MemoryError):
+            return None
+        is_package = os.path.basename(file).startswith("__init__.")
+        package = name if is_package else name.rpartition(".")[0]
+        return add_module(self.outline, tree, package) if tree else None
+
+
+def references(outlined: object) -> Iterator[tuple[str, Path]]:
+    """Each dotted name in a part of the outline, after the form of its head: name or import."""
+    attributes: list[str] = []
+    while isinstance(outlined, dict) and outlined.get("form") == "attribute":
+        attributes.insert(0, outlined["text"])
+        outlined = outlined["operands"][0]
+    match outlined:
+        case {"form": "name" | "import" as head, "text": str(name)}:
+            yield head, (*name.split("."), *attributes)
+        case dict() | list():
+            for part in outlined.values() if isinstance(outlined, dict) else outlined:
+                yield from references(part)
