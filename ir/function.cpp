@@ -68,6 +68,11 @@ void Block::remove_parameters(llvm::function_ref<bool(const Op*)> unwanted) {
   }
 }
 
+bool Function::is_pinned(int64_t slot) const {
+  return slot == 0 &&
+         llvm::any_of(locals, [](const Local& local) { return local.name == "__class__"; });
+}
+
 Op* Function::make(Opcode code, llvm::ArrayRef<Op*> operands, Position position) {
   Op& op = ops_.emplace_back();
   op.code = code;

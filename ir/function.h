@@ -93,8 +93,8 @@ class Function {
   int line = 0;
   FunctionKind kind = FunctionKind::Plain;
   std::vector<Local> locals;
-  int parameter_count = 0;        ///< The first locals, with *args and **kwargs.
-  bool simple_parameters = true;  ///< All of them can be passed by position.
+  int parameter_count = 0;          ///< The first locals, with *args and **kwargs.
+  bool simple_parameters = true;    ///< All of them can be passed by position.
   Type result_hint = Kind::Never;   ///< What a call gives: from the annotation, or inferred.
   Type result_type = Kind::Object;  ///< What the C++ function returns.
   /// In reverse postorder. The first one's parameters are the function's; a generator has none.
@@ -102,6 +102,8 @@ class Function {
 
   Block* entry() const { return blocks.front(); }
   bool is_resumable() const { return kind != FunctionKind::Plain; }
+  /// Whether a local has to be in the frame although no instruction says so: `super()` looks there.
+  bool is_pinned(int64_t slot) const;
   unsigned op_count() const { return ops_.size(); }
 
   /// Makes an operation that is in no block yet, with the result type from the table.

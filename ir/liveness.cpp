@@ -37,12 +37,16 @@ ValueSet Liveness::walk_back(const Block* block,
                              llvm::function_ref<void(Op*, const ValueSet&)> visit) const {
   ValueSet live = live_out(block);
   for (Op* op : llvm::reverse(block->ops)) {
+    // The visitor may change the operands, so they are read first.
+    llvm::SmallVector<Op*> used;
+    if (!op->type.is(Kind::State)) {
+      op->for_each_value_used([&](Op* value) {
+        if (tracks_(value)) used.push_back(value);
+      });
+    }
     visit(op, live);
-    if (op->type.is(Kind::State)) continue;
     live.erase(op);
-    op->for_each_value_used([&](Op* value) {
-      if (tracks_(value)) live.insert(value);
-    });
+    live.insert(used.begin(), used.end());
   }
   return live;
 }

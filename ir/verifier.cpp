@@ -10,7 +10,9 @@ namespace {
 llvm::Error report(const verifier::Fault& fault, const Function& function, const Module& module) {
   std::string place = "in " + function.name;
   if (fault.op) place += ", at `" + print(*fault.op, function, module) + "`";
-  return llvm::createStringError(place + ": " + fault.message);
+  std::string message = place + ": " + fault.message;
+  if (fault.value) message += " (`" + print(*fault.value, function, module) + "`)";
+  return llvm::createStringError(message);
 }
 
 }  // namespace
@@ -18,7 +20,7 @@ llvm::Error report(const verifier::Fault& fault, const Function& function, const
 llvm::Error verify(const Module& module) {
   using namespace verifier;
   for (const auto& function : module.functions) {
-    for (auto check : {check_graph, check_dominance, check_operations}) {
+    for (auto check : {check_graph, check_dominance, check_operations, check_ownership}) {
       if (Finding fault = check(*function, module)) return report(*fault, *function, module);
     }
   }

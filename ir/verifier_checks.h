@@ -10,7 +10,8 @@ namespace py2cpp::ir::verifier {
 
 struct Fault {
   std::string message;
-  const Op* op = nullptr;  ///< Null if the fault is a block's or the whole function's.
+  const Op* op = nullptr;     ///< Null if the fault is a block's or the whole function's.
+  const Op* value = nullptr;  ///< The reference that the message speaks of, if any.
 };
 
 using Finding = std::optional<Fault>;
@@ -21,5 +22,7 @@ Finding check_graph(const Function& function, const Module& module);
 Finding check_dominance(const Function& function, const Module& module);
 /// Each operation agrees with its row of the table.
 Finding check_operations(const Function& function, const Module& module);
+/// References are neither leaked nor used after they are gone, once they have been counted.
+Finding check_ownership(const Function& function, const Module& module);
 
 }  // namespace py2cpp::ir::verifier

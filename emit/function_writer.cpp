@@ -1,0 +1,133 @@
+// Puts the parts of a function together.
+#include "emit/function_writer.h"
+
+#include <set>
+
+#include "emit/structurer.h"
+#include "emit/text.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace py2cpp::emit {
+namespace {
+
+using ir::Op;
+using ir::Opcode;
+
+class FunctionWriter {
+ public:
+  FunctionWriter(const ModuleTables& tables, int64_t number)
+      : tables_(tables),
+        function_(*tables.module().functions[number]),
+        names_(tables.function(number)),
+        variables_(function_, tables.names()),
+        speller_(tables, variables_),
+        blocks_(tables, function_, variables_, speller_) {}
+
+  void declare(llvm::raw_ostream& out) {
+    out << signature() << ";\nextern py::Function " << names_.info << ";\n";
+  }
+
+  void define(const CppOptions& options, llvm::raw_ostream& out) {
+    Statements body = build_body();
+    out << "// " << comment_text(function_.name) << ", at line " << function_.line << ".\n";
+    if (!options.line_directive_path.empty()) {
+      out << "#line " << std::max(function_.line, 1) << ' '
+          << string_literal(options.line_directive_path) << '\n';
+    }
+    out << signature() << " {\n";
+    print(prologue(), options.line_directive_path, out);
+    print(body, options.line_directive_path, out);
+    out << "}\n\n";
+    describe(out);
+  }
+
+ private:
+  std::string signature() {
+    std::string text = cpp_type(function_.result_type) + ' ' + names_.body;
+    text += function_.is_resumable() ? "(py::Generator& frame" : "(py::Call call";
+    for (const Op* parameter : function_.entry()->parameters) {
+      text += ", " + variables_.of(parameter)->type + ' ' + variables_.of(parameter)->name;
+    }
+    return text + ')';
+  }
+
+  Statements build_body() {
+    Structurer structurer(function_, blocks_);
+    Statements body = structurer.build();
+    if (!blocks_.yield_offsets().empty()) body.insert(body.begin(), dispatch_on_resume());
+    tidy_control_flow(body);
+    declare_variables(body, structurer.has_wild_jumps());
+    return body;
+  }
+
+  Statement dispatch_on_resume() const {
+    Statement dispatch = {Statement::Switch, {"frame.resume_offset()"}};
+    for (int offset : blocks_.yield_offsets()) {
+      Statement& choice =
+          dispatch.body.emplace_back(Statement{Statement::Case, {std::to_string(offset)}});
+      choice.body.push_back({Statement::Goto, {"resume_" + std::to_string(offset)}});
+    }
+    return dispatch;
+  }
+
+  std::string frame_type() const {
+    if (blocks_.is_leaf()) return "py::Leaf";
+    std::set<int64_t> owning;
+    function_.for_each_op([&](const Op* op) {
+      if (op->is(Opcode::StoreLocal)) owning.insert(op->number);
+    });
+    std::string type = "py::Frame<" + std::to_string(function_.locals.size());
+    for (int64_t slot : owning) type += ", " + std::to_string(slot);
+    return type + '>';
+  }
+
+  Statements prologue() const {
+    Statements lines;
+    auto add = [&](std::string text) {
+      lines.push_back({Statement::Plain, {std::move(text)}, nullptr, function_.line});
+    };
+    for (const auto& [name, cache] : speller_.attributes()) {
+      add("static py::Attribute " + cache + '{' + tables_.constant(name) + '}');
+    }
+    if (!function_.is_resumable()) add(frame_type() + " frame(call, " + names_.info + ')');
+    for (const auto& [slot, name] : variables_.locals()) {
+      add(llvm::formatv("py::Local {0} = frame.local({1})", name, slot));
+    }
+    return lines;
+  }
+
+  void describe(llvm::raw_ostream& out) const {
+    bool has_sites = !blocks_.sites().empty();
+    if (has_sites) {
+      out << "constexpr py::Site " << names_.sites << "[] = {" << llvm::join(blocks_.sites(), ", ")
+          << "};\n";
+    }
+    out << "py::Function " << names_.info << "{module, " << function_.code << ", ";
+    if (function_.is_resumable()) {
+      out << "py::resumable<" << names_.body << '>';
+    } else {
+      out << "py::entry<" << names_.body << ", " << names_.info << '>';
+    }
+    out << (has_sites ? ", " + names_.sites : "") << "};\n\n";
+  }
+
+  const ModuleTables& tables_;
+  const ir::Function& function_;
+  const FunctionNames& names_;
+  Variables variables_;
+  Speller speller_;
+  BlockWriter blocks_;
+};
+
+}  // namespace
+
+void write_function(const ModuleTables& tables, int64_t number, const CppOptions& options,
+                    llvm::raw_ostream& declarations, llvm::raw_ostream& definitions) {
+  FunctionWriter writer(tables, number);
+  writer.declare(declarations);
+  writer.define(options, definitions);
+}
+
+}  // namespace py2cpp::emit

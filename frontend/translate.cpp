@@ -1,0 +1,71 @@
+// Preloads a module's types, then decodes and builds each of its functions.
+#include "frontend/translate.h"
+
+#include "frontend/builder.h"
+#include "frontend/decoder.h"
+#include "frontend/preloader.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace py2cpp::frontend {
+namespace {
+
+constexpr size_t most_instructions = 200'000;
+
+std::unique_ptr<ir::Function> declare(const Code& code, const CodeHints& hints) {
+  auto function = std::make_unique<ir::Function>();
+  function->name = code.name;
+  function->code = code.constant;
+  function->line = code.first_line;
+  function->kind = code.kind;
+  function->parameter_count = code.parameter_count;
+  function->simple_parameters = code.simple_parameters;
+  function->result_hint = hints.result;
+  for (auto [slot, hint] : llvm::zip_equal(code.slots, hints.slots)) {
+    function->locals.push_back({slot.name, hint});
+  }
+  return function;
+}
+
+llvm::Error add_function(ir::Module& module, const SourceModule& source, const Code& code,
+                         const CodeHints& hints) {
+  if (code.instructions.size() > most_instructions) {
+    return llvm::createStringError(
+        llvm::formatv("it has more than {0} instructions", most_instructions));
+  }
+  auto instructions = decode(source, code);
+  if (!instructions) return instructions.takeError();
+  std::unique_ptr<ir::Function> function = declare(code, hints);
+  Builder(module, *function, code, *instructions).build();
+  module.functions.push_back(std::move(function));
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+std::unique_ptr<ir::Module> translate(const SourceModule& source, llvm::StringRef module_name) {
+  Predictions predictions = preload(source);
+  auto module = std::make_unique<ir::Module>();
+  module->name = module_name.str();
+  module->python_minor = source.python_minor;
+  module->image = source.image;
+  module->source_lines = source.lines;
+  module->constants = source.constants;
+  module->none = source.none;
+  module->globals = std::move(predictions.globals);
+  module->classes = std::move(predictions.classes);
+  module->cells = std::move(predictions.cells);
+
+  for (auto [code, hints] : llvm::zip_equal(source.codes, predictions.codes)) {
+    if (!code.excuse.empty()) {
+      module->untranslated.push_back({code.name, code.first_line, code.excuse, true});
+    } else if (code.is_compiled) {
+      if (llvm::Error error = add_function(*module, source, code, hints)) {
+        module->untranslated.push_back({code.name, code.first_line, toString(std::move(error))});
+      }
+    }
+  }
+  return module;
+}
+
+}  // namespace py2cpp::frontend

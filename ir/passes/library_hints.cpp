@@ -1,0 +1,176 @@
+// The hints of builtins, of a few standard modules, and of the methods of built-in types.
+#include "ir/passes/hints.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace py2cpp::ir {
+namespace {
+
+/// A method's receiver is its first argument.
+using Arguments = llvm::ArrayRef<Type>;
+using Rule = Type (*)(Arguments);
+
+Type argument(Arguments arguments, size_t index) {
+  return index < arguments.size() ? arguments[index].present() : Kind::Never;
+}
+
+template <Kind kind>
+Type always(Arguments /*arguments*/) {
+  return kind;
+}
+
+template <Kind kind>
+Type of_items(Arguments arguments) {
+  return {kind, {argument(arguments, 0).item()}};
+}
+
+Type first(Arguments arguments) { return argument(arguments, 0); }
+Type an_item(Arguments arguments) { return argument(arguments, 0).item(); }
+Type sliced(Arguments arguments) { return slice_hint(first(arguments)); }
+Type pieces(Arguments arguments) { return {Kind::List, {sliced(arguments)}}; }
+Type parts(Arguments arguments) { return {Kind::Tuple, {sliced(arguments)}}; }
+Type absolute(Arguments arguments) { return unary_hint(first(arguments)); }
+Type rounded(Arguments arguments) {
+  return arguments.size() == 1 ? Kind::Int : absolute(arguments);
+}
+Type total(Arguments arguments) {
+  return arguments.size() == 1 ? unary_hint(an_item(arguments)) : Kind::Object;
+}
+Type next_item(Arguments arguments) {
+  return arguments.size() == 1 ? an_item(arguments) : Kind::Object;
+}
+
+Type integer(Arguments arguments) {
+  return first(arguments).is(Kind::Big, Kind::Word) ? first(arguments) : Kind::Int;
+}
+
+Type extreme(Arguments arguments) {
+  if (arguments.size() == 1) return an_item(arguments);
+  Type all = Kind::Never;
+  for (Type each : arguments) all = widen(all, each.present());
+  return all;
+}
+
+Type quotient_and_remainder(Arguments arguments) {
+  Type both = unary_hint(extreme(arguments));
+  return {Kind::Record, {both, both}};
+}
+
+Type enumerated(Arguments arguments) {
+  return {Kind::Iterable, {Type(Kind::Record, {Kind::Int, an_item(arguments)})}};
+}
+
+Type zipped(Arguments arguments) {
+  llvm::SmallVector<Type> items;
+  for (Type each : arguments) items.push_back(each.present().item());
+  return {Kind::Iterable, {Type(Kind::Record, items)}};
+}
+
+Type dict_value(Arguments arguments) {
+  Type value = first(arguments).argument(1);
+  return arguments.size() > 2 ? widen(value, arguments[2]) : value;
+}
+Type dict_lookup(Arguments arguments) {
+  return arguments.size() > 2 ? dict_value(arguments) : join(dict_value(arguments), Kind::None);
+}
+Type dict_values(Arguments arguments) { return {Kind::Iterable, {dict_value(arguments)}}; }
+Type dict_items(Arguments arguments) {
+  return {Kind::Iterable, {Type(Kind::Record, {an_item(arguments), dict_value(arguments)})}};
+}
+
+struct Row {
+  llvm::StringRef owner;
+  llvm::StringRef names;
+  Rule rule;
+};
+
+const Row rows[] = {
+    {"builtins", "len ord hash id", always<Kind::Int>},
+    {"builtins", "int", integer},
+    {"builtins", "float", always<Kind::Float>},
+    {"builtins", "bool isinstance issubclass hasattr callable any all", always<Kind::Bool>},
+    {"builtins", "str repr format hex bin oct chr", always<Kind::Str>},
+    {"builtins", "bytes", always<Kind::Bytes>},
+    {"builtins", "range", always<Kind::Range>},
+    {"builtins", "dict", always<Kind::Dict>},
+    {"builtins", "list sorted", of_items<Kind::List>},
+    {"builtins", "tuple", of_items<Kind::Tuple>},
+    {"builtins", "set", of_items<Kind::Set>},
+    {"builtins", "iter reversed", of_items<Kind::Iterable>},
+    {"builtins", "abs", absolute},
+    {"builtins", "round", rounded},
+    {"builtins", "sum", total},
+    {"builtins", "next", next_item},
+    {"builtins", "min max", extreme},
+    {"builtins", "divmod", quotient_and_remainder},
+    {"builtins", "enumerate", enumerated},
+    {"builtins", "zip", zipped},
+    {"math",
+     "sqrt sin cos tan asin acos atan atan2 sinh cosh tanh exp log log2 log10 log1p pow "
+     "hypot fabs fmod fsum copysign radians degrees",
+     always<Kind::Float>},
+    {"math", "floor ceil trunc isqrt gcd", integer},
+    {"math", "factorial comb perm", always<Kind::Big>},
+    {"random", "random uniform gauss", always<Kind::Float>},
+    {"time", "time perf_counter monotonic", always<Kind::Float>},
+    {"heapq", "heappop", an_item},
+    {"text",
+     "strip lstrip rstrip lower upper title capitalize replace join format ljust rjust "
+     "center zfill removeprefix removesuffix",
+     sliced},
+    {"text", "split rsplit splitlines", pieces},
+    {"text", "partition rpartition", parts},
+    {"text", "find rfind index rindex count", always<Kind::Int>},
+    {"text", "startswith endswith isdigit isalpha isalnum isspace", always<Kind::Bool>},
+    {"text", "encode", always<Kind::Bytes>},
+    {"text", "decode", always<Kind::Str>},
+    {"list", "pop", an_item},
+    {"list", "index count", always<Kind::Int>},
+    {"list", "copy", first},
+    {"set", "pop", an_item},
+    {"set", "copy", first},
+    {"dict", "get", dict_lookup},
+    {"dict", "pop setdefault", dict_value},
+    {"dict", "keys", of_items<Kind::Iterable>},
+    {"dict", "values", dict_values},
+    {"dict", "items", dict_items},
+    {"dict", "copy", first},
+};
+
+llvm::StringMap<Rule> index_rows() {
+  llvm::StringMap<Rule> rules;
+  for (const Row& row : rows) {
+    for (llvm::StringRef name : llvm::split(row.names, ' ')) {
+      rules[(row.owner + "." + name).str()] = row.rule;
+    }
+  }
+  return rules;
+}
+
+}  // namespace
+
+Type external_call_hint(llvm::StringRef name, Arguments arguments) {
+  static const llvm::StringMap<Rule> rules = index_rows();
+  Rule rule = rules.lookup(name);
+  return rule ? rule(arguments) : Kind::Object;
+}
+
+Type external_attribute_hint(llvm::StringRef owner, llvm::StringRef attribute) {
+  if (owner == "math" && llvm::is_contained({"pi", "e", "tau", "inf"}, attribute))
+    return Kind::Float;
+  // Stopping at a module's members keeps a loop over `x = x.parent` from naming ever more.
+  if (owner.contains('.')) return Kind::Object;
+  return Type::named(Kind::External, (owner + "." + attribute).str());
+}
+
+Type method_call_hint(Type receiver, llvm::StringRef name, Arguments arguments) {
+  if (receiver.is(Kind::Never)) return receiver;
+  bool is_text = receiver.is(Kind::Str, Kind::Char, Kind::Bytes);
+  llvm::SmallVector<Type> all = {receiver};
+  llvm::append_range(all, arguments);
+  return external_call_hint(((is_text ? "text" : name_of(receiver.kind())) + "." + name).str(),
+                            all);
+}
+
+}  // namespace py2cpp::ir

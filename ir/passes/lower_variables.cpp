@@ -1,0 +1,131 @@
+// Ends the tracking of versions: what is still in the frame is simply read and written there.
+#include "ir/passes/passes.h"
+#include "ir/rewriter.h"
+#include "ir/values.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+bool is_stale_clear(const Op* op) { return op->is(Opcode::ClearLocal) && op->text == "stale"; }
+
+/// `pending` has the slots that may hold something with a finaliser.
+void step(const Op* op, llvm::BitVector& pending) {
+  if (op->is(Opcode::StoreLocal)) pending[op->number] = has_finaliser(op->operands[0]);
+  if (op->is(Opcode::ClearLocal)) pending.reset(op->number);
+}
+
+std::vector<llvm::BitVector> find_pending_slots(const Function& function) {
+  std::vector pending(function.blocks.size(), llvm::BitVector(function.locals.size()));
+  if (function.is_resumable()) pending.front().set(0, function.parameter_count);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const Block* block : function.blocks) {
+      llvm::BitVector slots = pending[block->id];
+      for (const Op* op : block->ops) step(op, slots);
+      for (const Edge& edge : block->edges()) {
+        changed |= slots.test(pending[edge.target->id]);
+        pending[edge.target->id] |= slots;
+      }
+    }
+  }
+  return pending;
+}
+
+/// A number left behind in a slot does no harm: an exit overwrites it if it matters.
+void drop_needless_clears(Function& function) {
+  std::vector<llvm::BitVector> pending = find_pending_slots(function);
+  llvm::BitVector stored(function.locals.size(), function.is_resumable());
+  function.for_each_op([&](const Op* op) {
+    if (op->is(Opcode::StoreLocal)) stored.set(op->number);
+  });
+  for (Block* block : function.blocks) {
+    llvm::BitVector& slots = pending[block->id];
+    std::vector<Op*> kept;
+    for (Op* op : block->ops) {
+      bool is_needless =
+          op->is(Opcode::ClearLocal) && !(is_stale_clear(op) ? slots : stored)[op->number];
+      if (!is_needless) kept.push_back(op);
+      step(op, slots);
+    }
+    block->ops = std::move(kept);
+  }
+}
+
+/// For each slot, the argument or free cell that it holds from start to finish, if any.
+std::vector<Op*> find_lent_values(const Function& function) {
+  std::vector<Op*> lent(function.locals.size());
+  std::vector<int> writes(function.locals.size());
+  function.for_each_op([&](Op* op) {
+    if (!op->is(Opcode::StoreLocal, Opcode::ClearLocal)) return;
+    Op* value = op->operands.empty() ? op : op->operands[0];
+    bool is_given =
+        value->is(Opcode::FreeCell) ||
+        (value->is(Opcode::Parameter) && value->block->id == 0 && value->number == op->number);
+    lent[op->number] = ++writes[op->number] == 1 && is_given ? value : nullptr;
+  });
+  return lent;
+}
+
+/// Whether the sum goes straight back to the local that is its left operand.
+bool replaces_its_operand(const Op* sum) {
+  if (!sum->is(Opcode::Binary) || (sum->text != "add" && sum->text != "inplace_add")) return false;
+  const Op* load = sum->operands[0];
+  if (!load->is(Opcode::LoadLocal) || load->block != sum->block) return false;
+  if (!load->hint.present().is(Kind::Str, Kind::Char, Kind::Object)) return false;
+  const std::vector<Op*>& ops = sum->block->ops;
+  auto writes_local = [&](const Op* op) {
+    return op->is(Opcode::StoreLocal, Opcode::ClearLocal) && op->number == load->number;
+  };
+  auto position = llvm::find(ops, sum);
+  auto next =
+      std::find_if(position + 1, ops.end(), [](const Op* op) { return !op->type.is(Kind::State); });
+  return (*next)->is(Opcode::StoreLocal) && writes_local(*next) && (*next)->operands[0] == sum &&
+         std::none_of(llvm::find(ops, load), position, writes_local);
+}
+
+void keep_unboxed_locals(Op* locals) {
+  for (size_t index = locals->operands.size(); index-- > 0;) {
+    if (locals->operands[index]->type.is_machine()) continue;
+    locals->operands.erase(locals->operands.begin() + index);
+    locals->slots.erase(locals->slots.begin() + index);
+  }
+}
+
+void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
+  if (op->is(Opcode::LoadLocal)) {
+    op->operands.clear();
+    if (lent[op->number]) rewriter.replace(lent[op->number]);
+  } else if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) {
+    op->type = Kind::Void;
+    if (lent[op->number]) op->code = Opcode::Lend;
+  } else if (op->is(Opcode::FrameLocal)) {
+    rewriter.remove();
+  } else if (op->is(Opcode::Locals)) {
+    keep_unboxed_locals(op);
+  } else if (op->is(Opcode::State)) {
+    // An exit boxes for itself.
+    for (Op*& value : op->operands) {
+      if (value->is(Opcode::Box, Opcode::BoxBool)) value = value->operands[0];
+    }
+  } else if (replaces_its_operand(op)) {
+    op->code = Opcode::AddToLocal;
+    op->number = op->operands[0]->number;
+  }
+}
+
+}  // namespace
+
+void lower_variables(const Module& module, Function& function) {
+  drop_needless_clears(function);
+  std::vector<Op*> lent = find_lent_values(function);
+  for (auto [local, value] : llvm::zip_equal(function.locals, lent)) local.lent = value != nullptr;
+  for (Block* block : function.blocks) {
+    block->remove_parameters([](const Op* op) { return is_version(op) && !op->type.is_machine(); });
+  }
+  Rewriter rewriter(module, function);
+  rewriter.run([&](Op* op) { lower(op, lent, rewriter); });
+}
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,20 @@
+// Every pass. Each has a file of its name that says how it works; pipeline.cpp has their order.
+#pragma once
+
+#include "ir/module.h"
+
+namespace py2cpp::ir {
+
+void simplify(const Module& module, Function& function);
+void remove_dead(const Module& module, Function& function);
+void predict(Module& module);
+void choose_signature(const Module& module, Function& function);
+void specialise(Module& module);
+void unbox_variables(const Module& module, Function& function);
+void lower_variables(const Module& module, Function& function);
+void share_exits(const Module& module, Function& function);
+void guard_nans(const Module& module, Function& function);
+void drop_checkpoints(const Module& module, Function& function);
+void count_references(const Module& module, Function& function);
+
+}  // namespace py2cpp::ir

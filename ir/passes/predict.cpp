@@ -1,0 +1,357 @@
+// Gives every value a hint: the type that it is expected to have, and that a guard will check.
+//
+// Hints start at `never` and only widen. They flow within functions, and between them through
+// arguments, results, fields and cells, until nothing changes.
+#include "ir/passes/growth.h"
+#include "ir/passes/hints.h"
+#include "ir/passes/passes.h"
+#include "ir/values.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+llvm::SmallVector<Type> hints_of(llvm::ArrayRef<Op*> values) {
+  return llvm::map_to_vector(values, [](const Op* value) { return value->hint; });
+}
+
+Type widest(llvm::ArrayRef<Op*> values, size_t first = 0, size_t stride = 1) {
+  Type all = Kind::Never;
+  for (size_t index = first; index < values.size(); index += stride) {
+    all = widen(all, values[index]->hint);
+  }
+  return all;
+}
+
+bool is_number(Type type) { return type.is_integer() || type.is(Kind::Float, Kind::Number); }
+
+/// What a value is, given the annotation of the local that it is stored in.
+Type annotated(Type value, Type annotation) {
+  if (annotation.is(Kind::Never, Kind::Object) || value.is(Kind::Never)) return value;
+  bool says_more = value.kind() == annotation.present().kind() && !value.arguments().empty();
+  if (says_more) return annotation.present();
+  return value.is(Kind::Object) || annotation.is(Kind::Cell) ? annotation : value;
+}
+
+/// The display that a local was given, so that what is added to it later can widen its hint.
+Op* origin_of(Op* container) {
+  while (container->is(Opcode::LoadLocal, Opcode::StoreLocal)) container = container->operands[0];
+  return container;
+}
+
+class Predictor {
+ public:
+  explicit Predictor(Module& module) : module_(module), functions_(module) {
+    for_each_shared_hint([&](Type& hint) {
+      if (!hint.is(Kind::Never)) declared_.insert(&hint);
+    });
+  }
+
+  void run() {
+    settle();
+    for (const auto& function : module_.functions) {
+      for (Op* product : find_unbounded_growth(*function)) growing_.insert(product);
+    }
+    settle();
+    // Whatever is still unknown comes from outside the module.
+    for_each_shared_hint([](Type& hint) {
+      if (hint.present().is(Kind::Never) && !hint.is(Kind::None)) hint = Kind::Object;
+    });
+    hopeful_ = false;
+    settle();
+  }
+
+ private:
+  void for_each_shared_hint(llvm::function_ref<void(Type&)> visit) {
+    for (auto& [name, hint] : module_.cells) visit(hint);
+    for (auto& [name, declaration] : module_.classes) {
+      for (auto& [field, hint] : declaration.fields) visit(hint);
+    }
+    for (const auto& function : module_.functions) {
+      visit(function->result_hint);
+      for (int slot = 0; slot < function->parameter_count; ++slot)
+        visit(function->locals[slot].hint);
+    }
+  }
+
+  void settle() {
+    do {
+      changed_ = false;
+      for (const auto& function : module_.functions) {
+        function_ = function.get();
+        for (const Block* block : function_->blocks) visit(block);
+      }
+    } while (changed_);
+  }
+
+  void visit(const Block* block) {
+    for (auto [index, parameter] : llvm::enumerate(block->parameters)) {
+      if (block->id == 0) absorb(parameter->hint, initial_hint(parameter));
+      for (const Block* predecessor : block->predecessors) {
+        absorb(parameter->hint, Block::incoming(predecessor, index)->hint);
+      }
+    }
+    yield_ = nullptr;
+    for (Op* op : block->ops) {
+      if (op->is(Opcode::Yield)) yield_ = op;
+      if (op->type.is(Kind::State)) continue;
+      spread_from(op);
+      Type hint = hint_of(op);
+      absorb(op->hint, hint.is(Kind::Never) && !hopeful_ ? Kind::Object : hint);
+    }
+  }
+
+  void absorb(Type& hint, Type more) {
+    Type wider = widen(hint, more);
+    changed_ |= std::exchange(hint, wider) != wider;
+  }
+
+  /// For a hint that code elsewhere also feeds. An annotation stands, unless numbers belie it.
+  void share(Type& hint, Type more) {
+    if (more.is(Kind::Char)) more = Kind::Str;
+    if (!declared_.contains(&hint) || (is_number(hint) && is_number(more))) absorb(hint, more);
+  }
+
+  Type* cell_hint(const Op* cell) {
+    auto found = module_.cells.find(cell->hint.present().name().str());
+    return found == module_.cells.end() ? nullptr : &found->second;
+  }
+
+  const std::string& name_in(const Op* op) const { return module_.constants[op->number].text; }
+
+  Type* field_hint(Type owner, const std::string& name) {
+    if (!owner.is(Kind::Instance)) return nullptr;
+    const Class* found = module_.class_with_field(owner.name(), name);
+    return found ? &const_cast<Class*>(found)->fields.at(name)
+                 : nullptr;  // NOLINT: module_ is ours.
+  }
+
+  Type initial_hint(const Op* local) {
+    Type hint = function_->locals[local->number].hint;
+    if (hint.is(Kind::Cell) && local->is(Opcode::Parameter)) {
+      auto found = module_.cells.find(hint.name().str());
+      return found != module_.cells.end() && declared_.contains(&found->second) ? found->second
+                                                                                : Kind::Object;
+    }
+    return local->type.is(Kind::Unbound) ? local->type : hint;
+  }
+
+  void spread_from(Op* op);
+  void spread_call(const Op* call);
+  void add_item(Op* container, Type key, Type item);
+  Type hint_of(Op* op);
+  Type variable_hint(const Op* op);
+  Type container_hint(const Op* op);
+  Type attribute_hint(Type owner, const std::string& name);
+  Type operator_hint(const Op* op);
+  Type call_hint(const Op* call);
+  Type result_of(Type callee, llvm::ArrayRef<Op*> arguments);
+
+  Module& module_;
+  FunctionIndex functions_;
+  llvm::DenseSet<const Type*> declared_;
+  llvm::DenseSet<const Op*> growing_;
+  Function* function_ = nullptr;
+  const Op* yield_ = nullptr;  ///< The latest in the block.
+  bool hopeful_ = true;
+  bool changed_ = false;
+};
+
+/// Passes hints on to where the operation stores or sends its operands.
+void Predictor::spread_from(Op* op) {
+  llvm::ArrayRef<Op*> operands = op->operands;
+  if (op->is(Opcode::Return) && !function_->is_resumable()) {
+    share(function_->result_hint, operands[0]->hint);
+  } else if (op->is(Opcode::Yield) && function_->kind == FunctionKind::Generator) {
+    share(function_->result_hint, Type(Kind::Iterable, {operands[0]->hint}));
+  } else if (op->is(Opcode::StoreCell)) {
+    if (Type* hint = cell_hint(operands[0])) share(*hint, operands[1]->hint);
+  } else if (op->is(Opcode::StoreLocal) && operands[0]->is(Opcode::MakeCell)) {
+    Type initial = operands[0]->operands[0]->hint;
+    if (Type* hint = cell_hint(op); hint && !initial.is(Kind::Unbound)) share(*hint, initial);
+  } else if (op->is(Opcode::SetAttr)) {
+    if (Type* hint = field_hint(operands[1]->hint.present(), name_in(op)))
+      share(*hint, operands[0]->hint);
+  } else if (op->is(Opcode::ListAdd, Opcode::SetAdd)) {
+    add_item(operands[1], Kind::Never, operands[0]->hint);
+  } else if (op->is(Opcode::ListExtend, Opcode::SetUpdate)) {
+    add_item(operands[1], Kind::Never, operands[0]->hint.item());
+  } else if (op->is(Opcode::DictAdd)) {
+    add_item(operands[2], operands[0]->hint, operands[1]->hint);
+  } else if (op->is(Opcode::SetItem)) {
+    add_item(operands[1], operands[2]->hint, operands[0]->hint);
+  } else if (op->is(Opcode::Call, Opcode::CallMethod)) {
+    spread_call(op);
+  }
+}
+
+void Predictor::spread_call(const Op* call) {
+  const Op* callee = call->operands[0];
+  llvm::SmallVector<Type> arguments = hints_of(llvm::ArrayRef(call->operands).drop_front());
+  if (callee->is(Opcode::LoadMethod) && arguments.size() == 2 &&
+      llvm::is_contained({"append", "add"}, name_in(callee))) {
+    add_item(callee->operands[0], Kind::Never, arguments[1]);
+  }
+  Type target = callee->hint;
+  if (target.is(Kind::Class)) {
+    arguments.insert(arguments.begin(), Type::named(Kind::Instance, target.name()));
+    target = module_.member(target.name(), "__init__");
+  } else if (target.is(Kind::Bound) != call->is(Opcode::CallMethod)) {
+    return;
+  }
+  Function* function = functions_.find(target);
+  if (!function || !function->simple_parameters) return;
+  for (auto [local, hint] :
+       llvm::zip(llvm::MutableArrayRef(function->locals).take_front(function->parameter_count),
+                 arguments)) {
+    share(local.hint, hint);
+  }
+}
+
+void Predictor::add_item(Op* container, Type key, Type item) {
+  Op* origin = origin_of(container);
+  Kind kind = origin->hint.kind();
+  if (kind == Kind::Dict) absorb(origin->hint, Type(kind, {key, item}));
+  if (kind == Kind::List || kind == Kind::Set) absorb(origin->hint, Type(kind, {item}));
+}
+
+Type Predictor::hint_of(Op* op) {
+  Type first = op->operands.empty() ? Kind::Never : op->operands[0]->hint.present();
+  switch (op->code) {
+    case Opcode::Binary:
+      return operator_hint(op);
+    case Opcode::Unary:
+      return unary_hint(first);
+    case Opcode::Compare:
+      return compare_hint(op->operands[0]->hint, op->operands[1]->hint);
+    case Opcode::GetAttr:
+    case Opcode::LoadMethod:
+      return attribute_hint(first, name_in(op));
+    case Opcode::Receiver:
+    case Opcode::SetFunctionPart:
+      return op->operands[1]->hint;
+    case Opcode::MakeFunction:
+      return module_.constants[op->number].type;
+    case Opcode::Call:
+    case Opcode::CallMethod:
+      return call_hint(op);
+    case Opcode::CallKeywords:
+    case Opcode::CallMethodKeywords:
+      return op->operands[0]->hint.is(Kind::External) ? Kind::Object : result_of(first, {});
+    case Opcode::Convert:
+    case Opcode::Format:
+      return Kind::Str;
+    default:
+      return variable_hint(op);
+  }
+}
+
+Type Predictor::variable_hint(const Op* op) {
+  switch (op->code) {
+    case Opcode::StoreLocal:
+      if (op->operands[0]->is(Opcode::Parameter) && op->block->id == 0)
+        return op->operands[0]->hint;
+      return annotated(op->operands[0]->hint, function_->locals[op->number].hint);
+    case Opcode::LoadLocal:
+      return op->operands[0]->hint;
+    case Opcode::FrameLocal:
+      return yield_ ? before_yield(yield_, op)->hint : initial_hint(op);
+    case Opcode::Resumed:
+    case Opcode::ResumedLoop:
+    case Opcode::ResumedMethod:
+      if (yield_) return before_yield(yield_, op)->hint;
+      return function_->parameter_count > 0 ? function_->locals[0].hint : Kind::Object;
+    case Opcode::LoadCell: {
+      const Type* hint = cell_hint(op->operands[0]);
+      return hint ? *hint : op->operands[0]->hint.is(Kind::Never) ? Kind::Never : Kind::Object;
+    }
+    case Opcode::LoadGlobal: {
+      auto found = module_.globals.find(name_in(op));
+      return found == module_.globals.end() ? Kind::Object : found->second.hint;
+    }
+    default:
+      return container_hint(op);
+  }
+}
+
+Type Predictor::container_hint(const Op* op) {
+  Type first = op->operands.empty() ? Kind::Never : op->operands[0]->hint.present();
+  switch (op->code) {
+    case Opcode::BuildTuple:
+      return {Kind::Record, hints_of(op->operands)};
+    case Opcode::BuildList:
+    case Opcode::BuildSet:
+      return {op->type.kind(), {widest(op->operands)}};
+    case Opcode::BuildDict:
+      return {Kind::Dict, {widest(op->operands, 0, 2), widest(op->operands, 1, 2)}};
+    case Opcode::ListToTuple:
+      return {Kind::Tuple, {first.item()}};
+    case Opcode::GetItem:
+      if (first.is(Kind::Instance))
+        return result_of(module_.member(first.name(), "__getitem__"), {});
+      if (op->operands[1]->is(Opcode::BuildSlice)) return slice_hint(first);
+      return item_hint(first, constant_int(module_, op->operands[1]));
+    case Opcode::GetSlice:
+      return slice_hint(first);
+    case Opcode::Unpack:
+      return first.is(Kind::Record, Kind::Never) ? first : Type(Kind::Tuple, {first.item()});
+    case Opcode::TupleItem:
+      return item_hint(first, op->number);
+    case Opcode::GetIter:
+    case Opcode::Iterate:
+    case Opcode::AdoptIterator:
+      return {Kind::Iterable, {first.item()}};
+    case Opcode::TakeItem:
+      return first.item();
+    default:
+      return op->type.is_object() ? op->type : Kind::Object;
+  }
+}
+
+Type Predictor::attribute_hint(Type owner, const std::string& name) {
+  if (owner.is(Kind::Never)) return owner;
+  if (owner.is(Kind::External)) return external_attribute_hint(owner.name(), name);
+  if (const Type* field = field_hint(owner, name)) return *field;
+  if (!owner.is(Kind::Instance, Kind::Class)) return Kind::Object;
+  Type member = module_.member(owner.name(), name);
+  bool binds = member.is(Kind::Function) && owner.is(Kind::Instance);
+  return binds ? Type::named(Kind::Bound, member.name()) : member;
+}
+
+Type Predictor::operator_hint(const Op* op) {
+  llvm::StringRef operation = op->text;
+  operation.consume_front("inplace_");
+  if (Type left = op->operands[0]->hint.present(); left.is(Kind::Instance)) {
+    std::string method = "__" + operation.str() + "__";
+    if (operation.ends_with("_div")) method.erase(method.size() - sizeof "div__", 1);
+    return result_of(module_.member(left.name(), method), {});
+  }
+  Type hint = binary_hint(module_, operation, op->operands[0], op->operands[1]);
+  return hint.is(Kind::Int) && growing_.contains(op) ? Kind::Big : hint;
+}
+
+Type Predictor::call_hint(const Op* call) {
+  const Op* callee = call->operands[0];
+  auto arguments = llvm::ArrayRef(call->operands).drop_front(call->is(Opcode::CallMethod) ? 2 : 1);
+  if (callee->is(Opcode::LoadMethod) && callee->hint.is(Kind::Object)) {
+    return method_call_hint(callee->operands[0]->hint.present(), name_in(callee),
+                            hints_of(arguments));
+  }
+  return result_of(callee->hint.present(), arguments);
+}
+
+Type Predictor::result_of(Type callee, llvm::ArrayRef<Op*> arguments) {
+  if (const Function* function = functions_.find(callee)) return function->result_hint;
+  if (callee.is(Kind::Class)) return Type::named(Kind::Instance, callee.name());
+  if (callee.is(Kind::Callable)) return callee.argument(0);
+  if (callee.is(Kind::External)) return external_call_hint(callee.name(), hints_of(arguments));
+  return callee.is(Kind::Never) ? callee : Kind::Object;
+}
+
+}  // namespace
+
+void predict(Module& module) { Predictor(module).run(); }
+
+}  // namespace py2cpp::ir

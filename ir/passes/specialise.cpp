@@ -1,0 +1,197 @@
+// The specialiser's dispatch, and its use of the fast-path registry.
+#include "ir/passes/passes.h"
+#include "ir/passes/specialiser.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/bit.h"
+
+namespace py2cpp::ir {
+namespace {
+
+// Every int up to this is exactly a double.
+constexpr int64_t exact_in_double = int64_t{1} << 53;
+
+bool is_comparison(const OpInfo& path) {
+  return llvm::is_contained({"lt", "le", "eq", "ne", "gt", "ge"}, path.replaces);
+}
+
+/// Where None would raise, an optional value is as good as present.
+Type hint_for(const OpInfo& path, const Op* operand) {
+  bool accepts_none = llvm::is_contained({"eq", "ne", "truth", "contains"}, path.replaces) ||
+                      (path.replaces == "set_item" && path.operand(0) != "own");
+  Type hint = operand->type.is(Kind::Object, Kind::Unbound) ? operand->hint : operand->type;
+  if (hint.is(Kind::Big, Kind::Number, Kind::Optional)) hint = operand->hint;
+  if (hint.is(Kind::Unbound)) hint = hint.argument(0);
+  return accepts_none ? hint : hint.present();
+}
+
+bool is_exactly(Type type, llvm::StringRef word) {
+  if (word == "big") return type.is_integer();
+  return name_of(type.kind()) == word || (word == "str" && type.is(Kind::Char)) ||
+         (word == "tuple" && type.is(Kind::Record));
+}
+
+}  // namespace
+
+void specialise(Module& module) {
+  FunctionIndex functions(module);
+  for (const auto& function : module.functions) Specialiser(module, functions, *function).run();
+}
+
+Specialiser::Specialiser(const Module& module, const FunctionIndex& functions, Function& function)
+    : module_(module),
+      functions_(functions),
+      function_(function),
+      users_(function),
+      rewriter_(module, function) {}
+
+void Specialiser::run() {
+  function_.for_each_op([&](const Op* op) {
+    if (op->is(Opcode::Yield))
+      suspended_.insert(op->state->operands.begin(), op->state->operands.end());
+  });
+  rewriter_.run([&](Op* op) { visit(op); });
+}
+
+void Specialiser::visit(Op* op) {
+  if (op->is(Opcode::Parameter)) return;
+  settle_result(op);
+  if (read_pair(op)) return;
+  switch (op->code) {
+    case Opcode::Iterate:
+      return iterate(op);
+    case Opcode::Advance:
+      return advance(op);
+    case Opcode::TakeItem:
+      return take_item(op);
+    case Opcode::CallMethod:
+      return call_method(op);
+    case Opcode::Receiver:
+      if (op->operands[0]->is(Opcode::BuiltinMethod)) rewriter_.replace(op->operands[1]);
+      return;
+    default:
+      // Everything else needs somewhere to exit to.
+      if (op->state) specialise(op);
+  }
+}
+
+void Specialiser::specialise(Op* op) {
+  switch (op->code) {
+    case Opcode::Binary:
+      return binary(op);
+    case Opcode::Compare:
+    case Opcode::Unary:
+      try_fast_path(op, op->text, op->operands);
+      return;
+    case Opcode::Truth:
+    case Opcode::Contains:
+    case Opcode::GetItem:
+    case Opcode::SetItem:
+      try_fast_path(op, op->info().name, op->operands);
+      return;
+    case Opcode::LoadGlobal:
+      return load_global(op);
+    case Opcode::GetAttr:
+      return get_attr(op);
+    case Opcode::SetAttr:
+      return set_attr(op);
+    case Opcode::LoadCell:
+      if (!rewriter_.is_checked())
+        rewriter_.replace(rewriter_.emit(Opcode::PeekCell, op->operands));
+      return;
+    case Opcode::StoreCell:
+      return store_cell(op);
+    case Opcode::LoadMethod:
+      return load_method(op);
+    case Opcode::Call:
+      return call(op);
+    default:
+      return;
+  }
+}
+
+const OpInfo* Specialiser::find_fast_path(const Op* op, llvm::StringRef generic,
+                                          llvm::ArrayRef<Op*> operands) {
+  for (const OpInfo* path : fast_paths_for(generic)) {
+    if (fits(*path, op, operands)) return path;
+  }
+  return nullptr;
+}
+
+bool Specialiser::fits(const OpInfo& path, const Op* op, llvm::ArrayRef<Op*> operands) {
+  if (path.operands.size() != operands.size()) return false;
+  if (path.failure == Failure::Rejects && rewriter_.is_checked()) {
+    bool divides = llvm::is_contained({"floor_div", "mod", "true_div"}, path.replaces);
+    if (!divides || constant_int(module_, operands.back()).value_or(0) == 0) return false;
+  }
+  if (op->is(Opcode::Binary)) {
+    Type result = type_of_word(path.result);
+    if ((result.is_machine() ? result.boxed() : result) != op->hint) return false;
+  }
+  return llvm::all_of(llvm::seq(operands.size()),
+                      [&](size_t index) { return fits_word(path, index, operands); });
+}
+
+bool Specialiser::fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands) {
+  llvm::StringRef word = path.operand(index);
+  Type hint = hint_for(path, operands[index]);
+  if (word == "any") return path.code != Opcode::GetItemAt || !hint.is(Kind::Dict, Kind::Object);
+  if (word == "own") return true;
+  if (word == "real") return hint.is(Kind::Float, Kind::Int);
+  if (word == "word" && hint.is(Kind::Int))
+    return operands.size() == 2 && path.operand(1 - index) == word;
+  if (word == "float" && is_comparison(path)) {
+    std::optional<int64_t> literal = constant_int(module_, operands[index]);
+    if (literal) return -exact_in_double <= *literal && *literal <= exact_in_double;
+  }
+  Type machine = type_of_word(word);
+  return machine.is_machine() ? hint == machine.boxed() : is_exactly(hint, word);
+}
+
+Op* Specialiser::convert(const OpInfo& path, size_t index, Op* operand) {
+  llvm::StringRef word = path.operand(index);
+  Type type = type_of_word(word);
+  if (!type.is_machine()) {
+    if (!type.is(Kind::Object)) guard_type(operand, word);
+    return operand;
+  }
+  if (type.is(Kind::F64) && hint_for(path, operand).is(Kind::Int)) {
+    if (std::optional<int64_t> literal = constant_int(module_, operand)) {
+      return rewriter_.emit(Opcode::FloatLiteral, {},
+                            llvm::bit_cast<int64_t>(static_cast<double>(*literal)));
+    }
+    return rewriter_.emit(Opcode::IntToFloat, {rewriter_.unbox(operand, Kind::I64)});
+  }
+  bool passes_on = path.effect == Effect::Writes || path.code == Opcode::FloatMin ||
+                   path.code == Opcode::FloatMax;
+  return rewriter_.unbox(operand, type, passes_on);
+}
+
+void Specialiser::guard_type(Op* object, llvm::StringRef word) {
+  if (!is_exactly(object->type, word)) rewriter_.emit(Opcode::GuardType, {object}, 0, word);
+}
+
+void Specialiser::take_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> operands) {
+  llvm::SmallVector<Op*> converted;
+  for (auto [index, operand] : llvm::enumerate(operands))
+    converted.push_back(convert(path, index, operand));
+  finish_fast_path(path, converted);
+}
+
+void Specialiser::finish_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> converted) {
+  Op* result = rewriter_.emit(path.code, converted);
+  if (result->type.is(Kind::Void) && path.replaces.starts_with(".")) {
+    result = rewriter_.emit(Opcode::Constant, {}, module_.none);
+    result->type = Kind::None;
+  }
+  bool wants_object = !llvm::is_contained({"truth", "contains"}, path.replaces);
+  rewriter_.replace(wants_object ? rewriter_.box(result) : result);
+}
+
+bool Specialiser::try_fast_path(Op* op, llvm::StringRef generic, llvm::ArrayRef<Op*> operands) {
+  const OpInfo* path = find_fast_path(op, generic, operands);
+  if (path) take_fast_path(*path, operands);
+  return path != nullptr;
+}
+
+}  // namespace py2cpp::ir

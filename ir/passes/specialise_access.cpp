@@ -1,0 +1,82 @@
+// Globals, fields and cells. Their fast paths run no code, so what they read can stay borrowed.
+#include "ir/passes/specialiser.h"
+
+namespace py2cpp::ir {
+namespace {
+
+bool is_unboxable(Type hint) { return hint.is(Kind::Int, Kind::Word, Kind::Float); }
+
+/// Whether the value is likely to be unboxed already, so that storing it as it is saves a box.
+bool is_likely_unboxed(const Op* value) {
+  return is_unboxable(value->hint) && value->is(Opcode::Box, Opcode::Constant);
+}
+
+}  // namespace
+
+void Specialiser::load_global(Op* op) {
+  auto found = module_.globals.find(name_in(op));
+  if (found == module_.globals.end()) return;
+  const Global& global = found->second;
+  // A handler may be there to catch the NameError.
+  if (rewriter_.is_checked() && global.hint.is(Kind::Object)) return;
+
+  Op* value = rewriter_.emit(Opcode::PeekGlobal, {}, op->number);
+  if (global.constant) {
+    rewriter_.emit(Opcode::GuardConstant, {value}, *global.constant);
+    value = rewriter_.emit(Opcode::Constant, {}, *global.constant);
+    value->type = module_.constants[*global.constant].type;
+  }
+  rewriter_.replace(value);
+}
+
+const Class* Specialiser::plain_owner(const Op* object, const Op* access) const {
+  Type hint = object->hint.present();
+  if (!hint.is(Kind::Instance)) return nullptr;
+  auto own = module_.classes.find(hint.name().str());
+  if (own == module_.classes.end() || !own->second.plain) return nullptr;
+  if (module_.class_with_member(hint.name(), name_in(access))) return nullptr;
+  return module_.class_with_field(hint.name(), name_in(access)) ? &own->second : nullptr;
+}
+
+void Specialiser::get_attr(Op* op) {
+  Type owner = op->operands[0]->hint;
+  if (owner == Type::named(Kind::External, "math")) {
+    rewriter_.replace(rewriter_.emit(Opcode::PeekModuleAttr, op->operands, op->number));
+  } else if (plain_owner(op->operands[0], op) && !rewriter_.is_checked()) {
+    rewriter_.replace(rewriter_.emit(Opcode::PeekField, op->operands, op->number));
+  }
+}
+
+void Specialiser::set_attr(Op* op) {
+  Op* value = op->operands[0];
+  Op* object = op->operands[1];
+  const Class* owner = plain_owner(object, op);
+  if (!owner) return;
+  bool is_first = initialises(op, *owner);
+  const Class* declarer = module_.class_with_field(object->hint.present().name(), name_in(op));
+  if (is_likely_unboxed(value) && (is_first || declarer->fields.at(name_in(op)).is_inert())) {
+    Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
+    rewriter_.replace(rewriter_.emit(Opcode::UpdateField, {number, object}, op->number));
+  } else if (is_first) {
+    rewriter_.replace(rewriter_.emit(Opcode::InitField, op->operands, op->number));
+  }
+}
+
+/// Whether the field is likely to be unset still.
+bool Specialiser::initialises(const Op* set_attr, const Class& owner) {
+  bool is_first = assigned_fields_.insert(set_attr->number).second;
+  bool is_on_self =
+      set_attr->operands[1]->is(Opcode::LoadLocal) && set_attr->operands[1]->number == 0;
+  return is_first && is_on_self && set_attr->block->id == 0 && owner.bases.empty() &&
+         !has_called_ && llvm::StringRef(function_.name).ends_with(".__init__");
+}
+
+void Specialiser::store_cell(Op* op) {
+  Op* value = op->operands[1];
+  auto cell = module_.cells.find(op->operands[0]->hint.name().str());
+  if (cell == module_.cells.end() || !cell->second.is_inert() || !is_likely_unboxed(value)) return;
+  Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
+  rewriter_.replace(rewriter_.emit(Opcode::UpdateCell, {op->operands[0], number}));
+}
+
+}  // namespace py2cpp::ir

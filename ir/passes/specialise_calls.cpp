@@ -1,0 +1,121 @@
+// Calls of builtins, of the methods of built-in types, and of the module's own functions.
+#include "ir/passes/specialiser.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+bool can_pass(const Op* argument, const Op* parameter) {
+  if (!parameter->type.is_machine()) return true;
+  return argument->hint.is(Kind::Object) || argument->hint.present() == parameter->type.boxed() ||
+         (argument->hint.is(Kind::Int) && parameter->type.is(Kind::U64));
+}
+
+}  // namespace
+
+// The receiver is guarded here and the call is rewritten later, so the call must be sure to fit.
+void Specialiser::load_method(Op* op) {
+  const Op* call = nullptr;
+  for (const Op* user : users_.of(op)) {
+    if (user->is(Opcode::CallMethod)) call = user;
+    if (user->is(Opcode::Jump)) return;
+  }
+  if (!call || suspended_.contains(op)) return;
+  Op* object = op->operands[0];
+  for (const OpInfo* path : fast_paths_for("." + name_in(op))) {
+    bool takes_objects = llvm::all_of(llvm::drop_begin(path->operands), [](llvm::StringRef word) {
+      return type_of_word(word).is(Kind::Object);
+    });
+    if (!takes_objects || path->exits() || path->operands.size() + 1 != call->operands.size())
+      continue;
+    if (!fits_word(*path, 0, {object})) continue;
+    guard_type(object, path->operand(0));
+    Op* method = rewriter_.emit(Opcode::BuiltinMethod, {}, op->number, path->operand(0));
+    method_paths_[method] = path;
+    return rewriter_.replace(method);
+  }
+}
+
+void Specialiser::call_method(Op* op) {
+  const Op* method = op->operands[0];
+  auto operands = llvm::ArrayRef(op->operands).drop_front();
+  if (const OpInfo* path = method_paths_.lookup(method)) return finish_fast_path(*path, operands);
+  has_called_ |= op->operands[1]->is(Opcode::LoadLocal) && op->operands[1]->number == 0;
+  if (op->state && method->hint.is(Kind::Bound))
+    call_directly(op, Opcode::CallDirect, method->hint, 0);
+}
+
+void Specialiser::call(Op* op) {
+  Type callee = op->operands[0]->hint;
+  if (callee.is(Kind::External)) {
+    call_builtin(op, callee.name(), llvm::ArrayRef(op->operands).drop_front());
+  } else if (callee.is(Kind::Function)) {
+    call_directly(op, Opcode::CallDirect, callee, 0);
+  } else if (callee.is(Kind::Class)) {
+    call_directly(op, Opcode::Construct, module_.member(callee.name(), "__init__"), 1);
+  }
+}
+
+void Specialiser::call_builtin(Op* op, llvm::StringRef name, llvm::ArrayRef<Op*> arguments) {
+  if (name == "builtins.range") return loop_over_range(op, arguments);
+  if (name == "builtins.enumerate") return loop_over_enumerate(op, arguments);
+  if (const OpInfo* path = find_fast_path(op, name, arguments)) {
+    guard_builtin(op);
+    take_fast_path(*path, arguments);
+  }
+}
+
+void Specialiser::guard_builtin(const Op* call) {
+  Op* callee = call->operands[0];
+  rewriter_.emit(Opcode::GuardBuiltin, {callee}, 0, callee->hint.name());
+}
+
+void Specialiser::call_directly(Op* op, Opcode code, Type target, size_t implicit_parameters) {
+  const Function* callee = functions_.find(target);
+  if (!callee || callee->is_resumable() || !callee->simple_parameters) return;
+  llvm::ArrayRef<Op*> parameters = callee->entry()->parameters;
+  auto arguments = llvm::ArrayRef(op->operands).drop_front();
+  if (parameters.size() != arguments.size() + implicit_parameters) return;
+  bool takes_self = op->is(Opcode::CallMethod) || code == Opcode::Construct;
+  if (takes_self && parameters.front()->type.is_machine()) return;
+  if (code == Opcode::Construct && !callee->result_type.is_object()) return;
+  parameters = parameters.drop_front(implicit_parameters);
+  if (!llvm::equal(arguments, parameters, can_pass)) return;
+
+  llvm::SmallVector<Op*> operands = {op->operands[0]};
+  for (auto [argument, parameter] : llvm::zip_equal(arguments, parameters)) {
+    Type type = parameter->type;
+    operands.push_back(type.is_machine() ? rewriter_.unbox(argument, type, /*keeps_identity=*/true)
+                                         : argument);
+  }
+  Op* call = rewriter_.emit(code, operands, functions_.number_of(*callee));
+  if (code == Opcode::Construct || callee->result_type.is_object()) return rewriter_.replace(call);
+  call->type = callee->result_type;
+  rewriter_.remove();
+  const Block* next = rewriter_.is_checked() ? op->block->edges().front().target : op->block;
+  unsettled_[next] = {call, op};
+}
+
+// The guard on a result cannot exit to before the call, so it waits for the next state.
+void Specialiser::settle_result(Op* next) {
+  auto found = unsettled_.find(next->block);
+  if (found == unsettled_.end() || next->is(Opcode::Locals)) return;
+  auto [result, original] = found->second;
+  unsettled_.erase(found);
+
+  if (next->is(Opcode::State) && llvm::count(next->operands, original) == 1) {
+    Op* state = rewriter_.emit(Opcode::State, next->operands, next->number);
+    *llvm::find(state->operands, original) = result;
+    Op* value = rewriter_.unbox(result, result->type.argument(0), /*keeps_identity=*/true);
+    value->state = state;
+    state->position = value->position = original->position;
+    original->replacement = rewriter_.box(value);
+  } else {
+    original->replacement = rewriter_.emit(Opcode::TakeResult, {result});
+    original->replacement->hint = original->hint;
+    original->replacement->state = nullptr;
+  }
+  next->resolve_inputs();
+}
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,117 @@
+// Loops over range(), enumerate() and sequences, with no iterator object.
+//
+// A loop may stand in for the range or enumerate object in the one state between the call and the
+// iteration: an exit there hands over an iterator, and iterating over that changes nothing.
+#include "ir/passes/specialiser.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+// Leaves room to add any index.
+constexpr int64_t highest_start = int64_t{1} << 32;
+
+llvm::StringRef loop_kind(Type hint) {
+  if (hint.is(Kind::List, Kind::Tuple, Kind::Record)) return "sequence";
+  if (hint.is(Kind::Str)) return "str";
+  return hint.is(Kind::Bytes) ? "bytes" : "";
+}
+
+}  // namespace
+
+/// Whether all that touches this loop is in sight, so that its kind can be chosen freely.
+bool Specialiser::is_private_loop(const Op* iterate) const {
+  return iterate && iterate->is(Opcode::Iterate) && !suspended_.contains(iterate) &&
+         llvm::none_of(users_.of(iterate), [](const Op* user) { return user->is(Opcode::Jump); });
+}
+
+void Specialiser::loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments) {
+  auto is_small = [](const Op* bound) { return bound->hint.present().is(Kind::Int, Kind::Object); };
+  if (arguments.empty() || arguments.size() > 3 || !llvm::all_of(arguments, is_small)) return;
+  if (!is_private_loop(users_.only(call))) return;
+
+  guard_builtin(call);
+  llvm::SmallVector<Op*> bounds;
+  if (arguments.size() == 1) bounds.push_back(rewriter_.emit(Opcode::IntLiteral, {}, 0));
+  for (Op* argument : arguments) bounds.push_back(rewriter_.unbox(argument, Kind::I64));
+  rewriter_.replace(
+      rewriter_.emit(bounds.size() == 2 ? Opcode::CountLoop : Opcode::RangeLoop, bounds));
+}
+
+void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
+  if (arguments.empty() || arguments.size() > 2 || loop_kind(arguments[0]->hint).empty()) return;
+  std::optional<int64_t> start = arguments.size() == 2 ? constant_int(module_, arguments[1]) : 0;
+  const Op* iterate = users_.only(call);
+  if (!start || *start < 0 || *start > highest_start || !is_private_loop(iterate)) return;
+  auto is_unpacked = [&](const Op* user) {
+    const Op* unpack = users_.only(user);
+    return !user->is(Opcode::TakeItem) ||
+           (unpack && unpack->is(Opcode::Unpack) && unpack->number == 2);
+  };
+  if (!llvm::all_of(users_.of(iterate), is_unpacked)) return;
+
+  guard_builtin(call);
+  Op* loop = start_loop(arguments[0]);
+  rewriter_.emit(Opcode::Enumerate, {loop, rewriter_.emit(Opcode::IntLiteral, {}, *start)});
+  enumerated_.insert(loop);
+  rewriter_.replace(loop);
+}
+
+Op* Specialiser::start_loop(Op* sequence) {
+  llvm::StringRef kind = loop_kind(sequence->hint.present());
+  if (kind != "sequence") guard_type(sequence, kind);
+  Op* loop =
+      rewriter_.emit(kind == "sequence" ? Opcode::SequenceLoop : Opcode::IndexedLoop, {sequence});
+  loop_kinds_[loop] = kind;
+  return loop;
+}
+
+void Specialiser::iterate(Op* op) {
+  Op* source = op->operands[0];
+  if (!source->type.is_object()) {
+    rewriter_.replace(source);
+  } else if (op->state && !loop_kind(source->hint.present()).empty() && is_private_loop(op)) {
+    rewriter_.replace(start_loop(source));
+  }
+}
+
+void Specialiser::advance(Op* op) {
+  Op* loop = op->operands[0];
+  if (loop->type.is(Kind::RangeLoop)) {
+    rewriter_.replace(rewriter_.emit(Opcode::RangeAdvance, {loop}));
+  } else if (llvm::StringRef kind = loop_kinds_.lookup(loop); !kind.empty()) {
+    rewriter_.replace(rewriter_.emit(Opcode::TypedAdvance, {loop}, 0, kind));
+  }
+}
+
+void Specialiser::take_item(Op* op) {
+  Op* loop = op->operands[0];
+  llvm::StringRef kind = loop_kinds_.lookup(loop);
+  if (kind.empty() && !loop->type.is(Kind::RangeLoop)) return;
+  Opcode code = kind.empty()      ? Opcode::RangeItem
+                : kind == "str"   ? Opcode::CharItem
+                : kind == "bytes" ? Opcode::ByteItem
+                                  : Opcode::PeekItem;
+  Op* item = rewriter_.box(rewriter_.emit(code, {loop}));
+  if (!enumerated_.contains(loop)) return rewriter_.replace(item);
+  pairs_[op] = {rewriter_.box(rewriter_.emit(Opcode::ItemNumber, {loop})), item};
+  rewriter_.remove();
+}
+
+/// Rewrites whatever mentions a pair that was never made.
+bool Specialiser::read_pair(Op* op) {
+  if (op->state && pairs_.contains(op->state)) op->state = nullptr;
+  const auto* pair =
+      llvm::find_if(op->operands, [&](const Op* each) { return pairs_.contains(each); });
+  if (pair == op->operands.end()) return false;
+  std::array<Op*, 2> items = pairs_.lookup(*pair);
+  if (op->is(Opcode::TupleItem)) {
+    rewriter_.replace(items[op->number]);
+  } else {
+    pairs_[op] = items;
+    rewriter_.remove();
+  }
+  return true;
+}
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,81 @@
+// Replaces generic operations with guards and fast paths, as their operands' hints suggest.
+//
+// A fast path takes `unbox` of its operands and gives `box` of its result, so each operation is
+// rewritten alone and the pairs cancel. specialise.cpp dispatches; the specialise_*.cpp files each
+// have a family.
+#pragma once
+
+#include "ir/rewriter.h"
+#include "ir/values.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace py2cpp::ir {
+
+class Specialiser {
+ public:
+  Specialiser(const Module& module, const FunctionIndex& functions, Function& function);
+
+  void run();
+
+ private:
+  void visit(Op* op);
+  void specialise(Op* op);
+  const std::string& name_in(const Op* op) const { return module_.constants[op->number].text; }
+
+  const OpInfo* find_fast_path(const Op* op, llvm::StringRef generic, llvm::ArrayRef<Op*> operands);
+  bool fits(const OpInfo& path, const Op* op, llvm::ArrayRef<Op*> operands);
+  bool fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands);
+  Op* convert(const OpInfo& path, size_t index, Op* operand);
+  void guard_type(Op* object, llvm::StringRef word);
+  void take_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> operands);
+  void finish_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> converted);
+  bool try_fast_path(Op* op, llvm::StringRef generic, llvm::ArrayRef<Op*> operands);
+
+  void binary(Op* op);
+  bool narrow_mask(Op* value, Op* mask);
+  bool narrow_remainder(Op* op);
+  Op* low_bits(Op* value);
+
+  void load_global(Op* op);
+  void get_attr(Op* op);
+  void set_attr(Op* op);
+  bool initialises(const Op* set_attr, const Class& owner);
+  void store_cell(Op* op);
+  const Class* plain_owner(const Op* object, const Op* access) const;
+
+  void load_method(Op* op);
+  void call(Op* op);
+  void call_method(Op* op);
+  void call_builtin(Op* op, llvm::StringRef name, llvm::ArrayRef<Op*> arguments);
+  void guard_builtin(const Op* call);
+  void call_directly(Op* op, Opcode code, Type target, size_t implicit_parameters);
+  void settle_result(Op* next);
+
+  bool is_private_loop(const Op* iterate) const;
+  void loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments);
+  void loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments);
+  Op* start_loop(Op* sequence);
+  void iterate(Op* op);
+  void advance(Op* op);
+  void take_item(Op* op);
+  bool read_pair(Op* op);
+
+  const Module& module_;
+  const FunctionIndex& functions_;
+  Function& function_;
+  Users users_;
+  Rewriter rewriter_;
+
+  llvm::DenseSet<const Op*> suspended_;      ///< What is on the stack at some yield.
+  llvm::DenseSet<int64_t> assigned_fields_;  ///< By name, so far.
+  bool has_called_ = false;                  ///< A method of self, which may have set fields.
+  llvm::DenseMap<const Op*, const OpInfo*> method_paths_;
+  /// Direct calls whose `result` is not yet unboxed, each with the call that it replaces.
+  llvm::DenseMap<const Block*, std::pair<Op*, Op*>> unsettled_;
+  llvm::DenseMap<const Op*, llvm::StringRef> loop_kinds_;
+  llvm::DenseSet<const Op*> enumerated_;
+  /// The pairs that enumerate() would have made, and their two items.
+  llvm::DenseMap<const Op*, std::array<Op*, 2>> pairs_;
+};
+
+}  // namespace py2cpp::ir

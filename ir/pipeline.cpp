@@ -1,0 +1,56 @@
+// The array of passes, and the loop that runs and verifies them.
+#include "ir/pipeline.h"
+
+#include "ir/passes/passes.h"
+#include "ir/verifier.h"
+
+namespace py2cpp::ir {
+namespace {
+
+template <void (*pass)(const Module&, Function&)>
+void each_function(Module& module) {
+  for (const auto& function : module.functions) pass(module, *function);
+}
+
+const Pass passes[] = {
+    {"simplify", each_function<simplify>},
+    {"remove-dead", each_function<remove_dead>},
+    {"predict", predict},
+    {"choose-signatures", each_function<choose_signature>},
+    {"specialise", specialise},
+    {"simplify", each_function<simplify>},
+    {"unbox-variables", each_function<unbox_variables>},
+    {"simplify", each_function<simplify>},
+    {"lower-variables", each_function<lower_variables>},
+    {"share-exits", each_function<share_exits>},
+    {"remove-dead", each_function<remove_dead>},
+    {"guard-nans", each_function<guard_nans>},
+    {"drop-checkpoints", each_function<drop_checkpoints>},
+    {"remove-dead", each_function<remove_dead>},
+    {"count-references", each_function<count_references>},
+};
+
+llvm::Error verify_after(llvm::StringRef step, const Module& module) {
+  if (llvm::Error error = verify(module)) {
+    return llvm::createStringError("invalid IR after " + step + ": " + toString(std::move(error)));
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+llvm::ArrayRef<Pass> all_passes() { return passes; }
+
+llvm::Error run_passes(Module& module, const PipelineOptions& options) {
+  if (options.verify_each) {
+    if (llvm::Error error = verify_after("building", module)) return error;
+  }
+  for (const Pass& pass : passes) {
+    pass.run(module);
+    if (!options.verify_each && &pass != &all_passes().back()) continue;
+    if (llvm::Error error = verify_after(pass.name, module)) return error;
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace py2cpp::ir

@@ -1,0 +1,58 @@
+// Answers values.h from the operation table.
+#include "ir/values.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+
+bool is_version(const Op* op) {
+  if (op->is(Opcode::Parameter)) return op->number >= 0 && op->block->id != 0;
+  return op->is(Opcode::FrameLocal, Opcode::StoreLocal, Opcode::ClearLocal);
+}
+
+bool is_owned(const Op* op) {
+  if (!op->type.is_counted() || is_version(op)) return false;
+  if (op->is(Opcode::Parameter)) return op->block->id != 0;
+  return op->info().result != "ref" && op->info().effect != Effect::Constant;
+}
+
+bool is_borrowed(const Op* op) {
+  return op->info().result == "ref" && op->info().effect != Effect::Constant &&
+         !op->is(Opcode::FreeCell, Opcode::BoxBool);
+}
+
+bool has_finaliser(const Op* op) {
+  if (op->is(Opcode::IndexedLoop) || op->info().effect == Effect::Constant) return false;
+  return op->type.is_counted() && !op->type.is_inert();
+}
+
+std::optional<int64_t> constant_int(const Module& module, const Op* op) {
+  if (op->is(Opcode::Box)) op = op->operands[0];
+  if (op->is(Opcode::IntLiteral)) return op->number;
+  if (op->is(Opcode::Constant) && op->type.is(Kind::Int)) return module.constants[op->number].bits;
+  return std::nullopt;
+}
+
+Op* before_yield(const Op* yield, const Op* reloaded) {
+  const Op* state = yield->state;
+  if (!reloaded->is(Opcode::FrameLocal)) return state->operands[1 + reloaded->number];
+  const Op* locals = state->operands[0];
+  const auto* slot = llvm::find(locals->slots, reloaded->number);
+  return slot == locals->slots.end() ? nullptr : locals->operands[slot - locals->slots.begin()];
+}
+
+Users::Users(const Function& function) : users_(function.op_count()) {
+  function.for_each_op([&](Op* op) {
+    if (op->type.is(Kind::State)) return;
+    op->for_each_input([&](Op* input) {
+      if (input != op->state) users_[input->id].push_back(op);
+    });
+  });
+}
+
+Op* Users::only(const Op* value) const {
+  auto real = llvm::make_filter_range(of(value), [](Op* op) { return !op->is(Opcode::KeepAlive); });
+  return llvm::hasSingleElement(real) ? *real.begin() : nullptr;
+}
+
+}  // namespace py2cpp::ir

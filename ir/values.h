@@ -1,0 +1,44 @@
+// Small questions about values that several passes and the emitter ask.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace py2cpp::ir {
+
+/// Whether this defines a version of a local, rather than a value.
+bool is_version(const Op* op);
+
+/// Whether the value holds a reference of its own, which something must take over or release.
+bool is_owned(const Op* op);
+
+/// Whether the value is a reference that lasts only as long as its holder leaves it be.
+bool is_borrowed(const Op* op);
+
+/// Whether releasing the value can run code.
+bool has_finaliser(const Op* op);
+
+/// The value of a constant int that fits int64_t, boxed or not.
+std::optional<int64_t> constant_int(const Module& module, const Op* op);
+
+/// What a frame_local or a resumed stack entry was before the yield that it follows.
+Op* before_yield(const Op* yield, const Op* reloaded);
+
+/// The operations that have each value as an operand or pass it to a block, leaving out states.
+class Users {
+ public:
+  explicit Users(const Function& function);
+
+  llvm::ArrayRef<Op*> of(const Op* value) const {
+    return value->id < users_.size() ? llvm::ArrayRef(users_[value->id]) : llvm::ArrayRef<Op*>();
+  }
+  /// The one user that is not a keep_alive, if there is just one.
+  Op* only(const Op* value) const;
+
+ private:
+  std::vector<llvm::SmallVector<Op*, 1>> users_;
+};
+
+}  // namespace py2cpp::ir
