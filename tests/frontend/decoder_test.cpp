@@ -250,7 +250,8 @@ void check_depths(llvm::StringRef python, llvm::StringRef path) {
 }
 
 TEST(Decoder, AgreesOnTheDepthOfTheStackAtEveryJoinAndHandler) {
-  const std::string names = llvm::sys::Process::GetEnv("PY2CPP_TEST_PYTHONS").value_or("python3");
+  const std::string names =
+      llvm::sys::Process::GetEnv("PY2CPP_TEST_PYTHONS").value_or(PY2CPP_TEST_PYTHON);
   for (llvm::StringRef name : llvm::split(names, ':')) {
     const llvm::ErrorOr<std::string> python = llvm::sys::findProgramByName(name);
     ASSERT_TRUE(python) << name.str();

@@ -10,6 +10,7 @@ namespace py2cpp::ir {
 namespace {
 
 using ::testing::EndsWith;
+using ::testing::HasSubstr;
 
 /// A function of one object, `%x`, whose entry has the given lines.
 std::unique_ptr<Module> module_of(const std::string& body, const std::string& signature = "") {
@@ -160,6 +161,61 @@ TEST(Verifier, ChecksWhatNumbersAndTextsName) {
   EXPECT_THAT(fault_in("%live = locals 4=%x\n unwind"), EndsWith("there is no local 4"));
   EXPECT_THAT(fault_in("%y = call_direct [1] %x\n unwind"), EndsWith("there is no function 1"));
   EXPECT_THAT(fault_in("%y = unary %x\n unwind"), EndsWith("it has no text"));
+}
+
+const std::string owned = "%y = retain %x\n";
+
+TEST(Ownership, AcceptsBalancedFunctions) {
+  EXPECT_EQ(fault_in(owned + "%z = get_iter %y cleanup(%y)\n release %y\n return %z"), "");
+  EXPECT_EQ(fault_in(owned + "%z = build_list %y\n jump -> b(%z)\n b(%list):\n return %list"), "");
+  EXPECT_EQ(fault_in(owned + "%live = locals\n %here = state [2] %live, %y\n"
+                             "guard_type \"str\" %y state %here\n return %y"),
+            "");
+  EXPECT_EQ(fault_in(owned + "%z = build_list %y\n check -> a, b\n a:\n return %z\n b:\n unwind"),
+            "");
+}
+
+TEST(Ownership, FindsLeaks) {
+  EXPECT_EQ(fault_in(owned + "unwind"),
+            "in f, at `unwind`: when it leaves it leaks a reference (`%1 = retain %0`)");
+  EXPECT_THAT(fault_in(owned + "%z = get_iter %y\n release %y\n return %z"),
+              HasSubstr("when it raises it leaks"));
+  EXPECT_THAT(fault_in(owned + checkpoint + "guard_type \"str\" %y state %here\n return %y"),
+              HasSubstr("when it exits it leaks"));
+  EXPECT_THAT(fault_in(owned + "jump -> b\n b:\n %z = retain %x\n jump -> b"),
+              HasSubstr("disagree on holding a reference"));
+}
+
+TEST(Ownership, FindsWhatIsHeldAcrossAYield) {
+  const auto module = llvm::cantFail(parse(R"(py2cpp_ir 1 python 3.11
+    generator "g" {
+    entry:
+      %x = sent
+      %y = retain %x
+      %live = locals
+      %here = state [2] %live
+      yield %y state %here
+      return %x
+    })"));
+  EXPECT_THAT(fault_in(*module), HasSubstr("when it suspends it leaks"));
+}
+
+TEST(Ownership, FindsWhatIsGivenUpTooOften) {
+  EXPECT_THAT(fault_in(owned + "release %y\n return %y"),
+              HasSubstr("a reference that was given up"));
+  EXPECT_THAT(fault_in(owned + "release %y, %y\n unwind"), HasSubstr("a reference twice"));
+  EXPECT_THAT(fault_in(owned + "%z = build_list %y cleanup(%y)\n return %z"),
+              HasSubstr("a reference twice"));
+  EXPECT_THAT(fault_in(owned + "release %y\n return %x"), HasSubstr("that is not owned"));
+}
+
+TEST(Ownership, FindsABorrowedReferenceThatMayBeGone) {
+  const std::string use = "%z = retain %item\n return %z";
+  EXPECT_THAT(fault_in(owned + "%item = tuple_item [0] %y\n release %y\n" + use),
+              HasSubstr("may free a borrowed reference"));
+  EXPECT_THAT(fault_in("%item = load_local [0]\n clear_local [0] : void\n" + use),
+              HasSubstr("may free a borrowed reference"));
+  EXPECT_EQ(fault_in("%item = load_local [0]\n poll [0]\n" + use), "");
 }
 
 }  // namespace

@@ -1,0 +1,741 @@
+// The Python module nbody, compiled by py2cpp for CPython 3.11.
+#include <py2cpp/runtime.h>
+
+namespace py = py2cpp::runtime;
+
+namespace compiled {
+namespace {
+
+py::Object constants[49];
+constexpr py::Object& code_run_listcomp = constants[11];
+constexpr py::Object& k_8 = constants[12];     // = 8
+constexpr py::Object& k_6000 = constants[13];  // = 6000
+constexpr py::Object& s_state = constants[14];
+constexpr py::Object& s_uniform = constants[17];
+constexpr py::Object& s_x = constants[20];
+constexpr py::Object& s_y = constants[21];
+constexpr py::Object& s_z = constants[22];
+constexpr py::Object& s_vx = constants[25];
+constexpr py::Object& s_vy = constants[26];
+constexpr py::Object& s_vz = constants[27];
+constexpr py::Object& s_mass = constants[29];
+constexpr py::Object& s_enumerate = constants[30];
+constexpr py::Object& s_range = constants[31];
+constexpr py::Object& s_len = constants[33];
+constexpr py::Object& s_SOFTENING = constants[34];
+constexpr py::Object& s_math = constants[35];
+constexpr py::Object& s_sqrt = constants[36];
+constexpr py::Object& s_Lcg = constants[38];
+constexpr py::Object& k_912367451 = constants[39];  // = 912367451
+constexpr py::Object& s_BODY_COUNT = constants[40];
+constexpr py::Object& s_STEPS_PER_SCALE = constants[41];
+constexpr py::Object& s_step = constants[42];
+constexpr py::Object& s_TIME_STEP = constants[43];
+constexpr py::Object& s_kinetic_energy = constants[44];
+constexpr py::Object& k_15e = constants[45];  // = '.15e'
+constexpr py::Object& k = constants[46];      // = ' '
+constexpr py::Object& s_moment_of_inertia = constants[47];
+constexpr py::Object& s_Body = constants[48];
+
+py::Object global_values[13];
+py::Module module{constants, global_values};
+constexpr py::Global g_enumerate{module, 0, s_enumerate};
+constexpr py::Global g_range{module, 1, s_range};
+constexpr py::Global g_len{module, 2, s_len};
+constexpr py::Global g_SOFTENING{module, 3, s_SOFTENING};
+constexpr py::Global g_math{module, 4, s_math};
+constexpr py::Global g_Lcg{module, 5, s_Lcg};
+constexpr py::Global g_BODY_COUNT{module, 6, s_BODY_COUNT};
+constexpr py::Global g_STEPS_PER_SCALE{module, 7, s_STEPS_PER_SCALE};
+constexpr py::Global g_step{module, 8, s_step};
+constexpr py::Global g_TIME_STEP{module, 9, s_TIME_STEP};
+constexpr py::Global g_kinetic_energy{module, 10, s_kinetic_energy};
+constexpr py::Global g_moment_of_inertia{module, 11, s_moment_of_inertia};
+constexpr py::Global g_Body{module, 12, s_Body};
+
+py::Object Lcg_init(py::Call call, py::Object self, py::Object seed);
+extern py::Function Lcg_init_info;
+py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high);
+extern py::Function Lcg_uniform_info;
+py::Object Body_init(py::Call call, py::Object self, py::Object rng);
+extern py::Function Body_init_info;
+py::Object step(py::Call call, py::Object bodies, double dt);
+extern py::Function step_info;
+py::Result<double> kinetic_energy(py::Call call, py::Object bodies);
+extern py::Function kinetic_energy_info;
+py::Result<double> moment_of_inertia(py::Call call, py::Object bodies);
+extern py::Function moment_of_inertia_info;
+py::Object run(py::Call call, int64_t scale);
+extern py::Function run_info;
+py::Object run_listcomp(py::Call call, py::Object argument0);
+extern py::Function run_listcomp_info;
+
+// Lcg.__init__, at line 12.
+py::Object Lcg_init(py::Call call, py::Object self, py::Object seed) {
+  static py::Attribute a_state{s_state};
+  py::Leaf frame(call, Lcg_init_info);
+  // 13: self.state: int = seed
+  if (!py::init_field(self, a_state, seed)) return frame.leave(0, self, seed);
+  return py::retain(Py_None);
+}
+
+constexpr py::Site Lcg_init_sites[] = {{2, 13, 0, "0 1"}};
+py::Function Lcg_init_info{module, 4, py::entry<Lcg_init, Lcg_init_info>, Lcg_init_sites};
+
+// Lcg.uniform, at line 15.
+py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high) {
+  static py::Attribute a_state{s_state};
+  py::Leaf frame(call, Lcg_uniform_info);
+  // 16: self.state = self.state * 48271 % 2147483647
+  py::Object t1;
+  int64_t t2;
+  int64_t t3;
+  if (!(t1 = py::peek_field(self, a_state)) || !py::unbox(t1, t2) ||
+      !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(self, a_state, t3))
+    return frame.leave(0, self, low, high);
+  // 17: return low + (high - low) * (self.state / 2147483647)
+  py::Object t4;
+  int64_t t5;
+  double t6;
+  if (!(t4 = py::peek_field(self, a_state)) || !py::unbox(t4, t5) ||
+      !py::true_div(t5, 2147483647, t6))
+    return frame.leave(1, self, low, high);
+  return low + (high - low) * t6;
+}
+
+constexpr py::Site Lcg_uniform_sites[] = {{2, 16, 0, "0 1 2"}, {38, 17, 0, "0 1 2"}};
+py::Function Lcg_uniform_info{module, 5, py::entry<Lcg_uniform, Lcg_uniform_info>,
+                              Lcg_uniform_sites};
+
+// Body.__init__, at line 21.
+py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
+  static py::Attribute a_uniform{s_uniform};
+  static py::Attribute a_x{s_x};
+  static py::Attribute a_y{s_y};
+  static py::Attribute a_z{s_z};
+  static py::Attribute a_vx{s_vx};
+  static py::Attribute a_vy{s_vy};
+  static py::Attribute a_vz{s_vz};
+  static py::Attribute a_mass{s_mass};
+  py::Frame<2> frame(call, Body_init_info);
+  // 21: def __init__(self, rng: Lcg) -> None:
+  frame.lend(0, self);
+  frame.lend(1, rng);
+  // 22: self.x: float = rng.uniform(-2.0, 2.0)
+  frame.at(4);
+  py::Method t1 = py::load_method(rng, a_uniform);
+  if (!t1) return frame.fail();
+  frame.at(34);
+  py::Result<double> t2 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t1, rng, -2.0, 2.0);
+  py::release(t1);
+  if (!t2) return frame.fail();
+  double t3;
+  if (!py::unbox_non_nan(t2, t3)) return frame.leave(0, t2);
+  if (!py::update_field(self, a_x, t3)) return frame.leave(1, t3);
+  // 23: self.y: float = rng.uniform(-2.0, 2.0)
+  frame.at(58);
+  py::Method t4 = py::load_method(rng, a_uniform);
+  if (!t4) return frame.fail();
+  frame.at(88);
+  py::Result<double> t5 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t4, rng, -2.0, 2.0);
+  py::release(t4);
+  if (!t5) return frame.fail();
+  double t6;
+  if (!py::unbox_non_nan(t5, t6)) return frame.leave(2, t5);
+  if (!py::update_field(self, a_y, t6)) return frame.leave(3, t6);
+  // 24: self.z: float = rng.uniform(-2.0, 2.0)
+  frame.at(112);
+  py::Method t7 = py::load_method(rng, a_uniform);
+  if (!t7) return frame.fail();
+  frame.at(142);
+  py::Result<double> t8 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t7, rng, -2.0, 2.0);
+  py::release(t7);
+  if (!t8) return frame.fail();
+  double t9;
+  if (!py::unbox_non_nan(t8, t9)) return frame.leave(4, t8);
+  if (!py::update_field(self, a_z, t9)) return frame.leave(5, t9);
+  // 25: self.vx: float = rng.uniform(-0.5, 0.5)
+  frame.at(166);
+  py::Method t10 = py::load_method(rng, a_uniform);
+  if (!t10) return frame.fail();
+  frame.at(196);
+  py::Result<double> t11 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t10, rng, -0.5, 0.5);
+  py::release(t10);
+  if (!t11) return frame.fail();
+  double t12;
+  if (!py::unbox_non_nan(t11, t12)) return frame.leave(6, t11);
+  if (!py::update_field(self, a_vx, t12)) return frame.leave(7, t12);
+  // 26: self.vy: float = rng.uniform(-0.5, 0.5)
+  frame.at(220);
+  py::Method t13 = py::load_method(rng, a_uniform);
+  if (!t13) return frame.fail();
+  frame.at(250);
+  py::Result<double> t14 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t13, rng, -0.5, 0.5);
+  py::release(t13);
+  if (!t14) return frame.fail();
+  double t15;
+  if (!py::unbox_non_nan(t14, t15)) return frame.leave(8, t14);
+  if (!py::update_field(self, a_vy, t15)) return frame.leave(9, t15);
+  // 27: self.vz: float = rng.uniform(-0.5, 0.5)
+  frame.at(274);
+  py::Method t16 = py::load_method(rng, a_uniform);
+  if (!t16) return frame.fail();
+  frame.at(304);
+  py::Result<double> t17 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t16, rng, -0.5, 0.5);
+  py::release(t16);
+  if (!t17) return frame.fail();
+  double t18;
+  if (!py::unbox_non_nan(t17, t18)) return frame.leave(10, t17);
+  if (!py::update_field(self, a_vz, t18)) return frame.leave(11, t18);
+  // 28: self.mass: float = rng.uniform(0.5, 1.5)
+  frame.at(328);
+  py::Method t19 = py::load_method(rng, a_uniform);
+  if (!t19) return frame.fail();
+  frame.at(358);
+  py::Result<double> t20 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t19, rng, 0.5, 1.5);
+  py::release(t19);
+  if (!t20) return frame.fail();
+  double t21;
+  if (!py::unbox_non_nan(t20, t21)) return frame.leave(12, t20);
+  if (!py::update_field(self, a_mass, t21)) return frame.leave(13, t21);
+  return py::retain(Py_None);
+}
+
+constexpr py::Site Body_init_sites[] = {
+    {44, 22, 1, "2"},  {44, 22, 1, "2"},  {98, 23, 1, "2"},  {98, 23, 1, "2"},  {152, 24, 1, "2"},
+    {152, 24, 1, "2"}, {206, 25, 1, "2"}, {206, 25, 1, "2"}, {260, 26, 1, "2"}, {260, 26, 1, "2"},
+    {314, 27, 1, "2"}, {314, 27, 1, "2"}, {368, 28, 1, "2"}, {368, 28, 1, "2"}};
+py::Function Body_init_info{module, 6, py::entry<Body_init, Body_init_info>, Body_init_sites};
+
+// step, at line 31.
+py::Object step(py::Call call, py::Object bodies, double dt) {
+  static py::Attribute a_x{s_x};
+  static py::Attribute a_y{s_y};
+  static py::Attribute a_z{s_z};
+  static py::Attribute a_vx{s_vx};
+  static py::Attribute a_vy{s_vy};
+  static py::Attribute a_vz{s_vz};
+  static py::Attribute a_mass{s_mass};
+  static py::Attribute a_sqrt{s_sqrt};
+  py::Frame<14, 3, 5, 13> frame(call, step_info);
+  py::Local a = frame.local(3);
+  py::Local b = frame.local(5);
+  py::Local body = frame.local(13);
+  // 31: def step(bodies: list[Body], dt: float) -> None:
+  frame.lend(0, bodies);
+  // 32: for i, a in enumerate(bodies):
+  py::Object t1;
+  py::Loop loop;
+  if (!(t1 = py::peek_global(g_enumerate)) || !py::expect_builtin(t1, py::builtin::enumerate) ||
+      !(loop = py::sequence_loop(bodies)))
+    return frame.leave(0, dt);
+  loop.enumerate(0L);
+  while (loop.next_sequence()) {
+    py::Object t2 = loop.peek();
+    int64_t i = loop.number();
+    frame.at(42);
+    a = py::retain(t2);
+    // 33: for j in range(i + 1, len(bodies)):
+    py::Object t3;
+    int64_t t4;
+    py::Object t5;
+    if (!(t3 = py::peek_global(g_range)) || !py::add(i, 1, t4) || !(t5 = py::peek_global(g_len)) ||
+        !py::expect_builtin(t5, py::builtin::len) || !py::expect_list(bodies))
+      return frame.leave(1, dt, i, loop);
+    int64_t t6 = py::list_length(bodies);
+    if (!py::expect_builtin(t3, py::builtin::range)) return frame.leave(1, dt, i, loop);
+    py::Range loop_2 = py::Range(t4, t6);
+    while (loop_2.next()) {
+      int64_t j = loop_2.item();
+      // 34: b = bodies[j]
+      py::Object t7;
+      if (!py::expect_list(bodies) || !(t7 = py::list_at(bodies, j)))
+        return frame.leave(2, dt, j, loop, loop_2);
+      frame.at(126);
+      b = py::retain(t7);
+      // 35: dx = b.x - a.x
+      py::Object t8;
+      py::Object t9;
+      double t10;
+      double t11;
+      if (!(t8 = py::peek_field(b, a_x)) || !(t9 = py::peek_field(a, a_x)) || !py::unbox(t8, t10) ||
+          !py::unbox(t9, t11))
+        return frame.leave(3, dt, loop, loop_2);
+      double dx = t10 - t11;
+      // 36: dy = b.y - a.y
+      py::Object t12;
+      py::Object t13;
+      double t14;
+      double t15;
+      if (!(t12 = py::peek_field(b, a_y)) || !(t13 = py::peek_field(a, a_y)) ||
+          !py::unbox(t12, t14) || !py::unbox(t13, t15))
+        return frame.leave(4, dt, dx, loop, loop_2);
+      double dy = t14 - t15;
+      // 37: dz = b.z - a.z
+      py::Object t16;
+      py::Object t17;
+      double t18;
+      double t19;
+      if (!(t16 = py::peek_field(b, a_z)) || !(t17 = py::peek_field(a, a_z)) ||
+          !py::unbox(t16, t18) || !py::unbox(t17, t19))
+        return frame.leave(5, dt, dx, dy, loop, loop_2);
+      double dz = t18 - t19;
+      // 38: squared = dx * dx + dy * dy + dz * dz + SOFTENING
+      py::Object t20;
+      double t21;
+      if (!(t20 = py::peek_global(g_SOFTENING)) || !py::unbox(t20, t21))
+        return frame.leave(6, dt, dx, dy, dz, loop, loop_2);
+      double squared = dx * dx + dy * dy + dz * dz + t21;
+      // 39: pull = dt / (squared * math.sqrt(squared))
+      py::Object t22;
+      py::Object t23;
+      double t24;
+      double pull;
+      if (!(t22 = py::peek_global(g_math)) || !(t23 = py::peek_module_attr(t22, a_sqrt)) ||
+          !py::expect_builtin(t23, py::builtin::math_sqrt) || !py::sqrt(squared, t24) ||
+          !py::true_div(dt, squared * t24, pull))
+        return frame.leave(7, dt, dx, dy, dz, squared, loop, loop_2);
+      // 40: on_a = pull * b.mass
+      py::Object t25;
+      double t26;
+      if (!(t25 = py::peek_field(b, a_mass)) || !py::unbox(t25, t26))
+        return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
+      double on_a = pull * t26;
+      // 41: on_b = pull * a.mass
+      py::Object t27;
+      double t28;
+      if (!(t27 = py::peek_field(a, a_mass)) || !py::unbox(t27, t28))
+        return frame.leave(9, dt, dx, dy, dz, pull, on_a, loop, loop_2);
+      double on_b = pull * t28;
+      // 42: a.vx += dx * on_a
+      py::Object t29;
+      double t30;
+      if (!(t29 = py::peek_field(a, a_vx)) || !py::unbox(t29, t30) ||
+          !py::update_field(a, a_vx, t30 + dx * on_a))
+        return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 43: a.vy += dy * on_a
+      py::Object t31;
+      double t32;
+      if (!(t31 = py::peek_field(a, a_vy)) || !py::unbox(t31, t32) ||
+          !py::update_field(a, a_vy, t32 + dy * on_a))
+        return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 44: a.vz += dz * on_a
+      py::Object t33;
+      double t34;
+      if (!(t33 = py::peek_field(a, a_vz)) || !py::unbox(t33, t34) ||
+          !py::update_field(a, a_vz, t34 + dz * on_a))
+        return frame.leave(12, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 45: b.vx -= dx * on_b
+      py::Object t35;
+      double t36;
+      if (!(t35 = py::peek_field(b, a_vx)) || !py::unbox(t35, t36) ||
+          !py::update_field(b, a_vx, t36 - dx * on_b))
+        return frame.leave(13, dt, dx, dy, dz, on_b, loop, loop_2);
+      // 46: b.vy -= dy * on_b
+      py::Object t37;
+      double t38;
+      if (!(t37 = py::peek_field(b, a_vy)) || !py::unbox(t37, t38) ||
+          !py::update_field(b, a_vy, t38 - dy * on_b))
+        return frame.leave(14, dt, dy, dz, on_b, loop, loop_2);
+      // 47: b.vz -= dz * on_b
+      py::Object t39;
+      double t40;
+      if (!(t39 = py::peek_field(b, a_vz)) || !py::unbox(t39, t40) ||
+          !py::update_field(b, a_vz, t40 - dz * on_b))
+        return frame.leave(15, dt, dz, on_b, loop, loop_2);
+      if (!frame.poll(588)) {
+        py::release(loop);
+        return frame.fail();
+      }
+    }
+    // 33: for j in range(i + 1, len(bodies)):
+    if (!frame.poll(592)) {
+      py::release(loop);
+      return frame.fail();
+    }
+  }
+  py::release(loop);
+  // 48: for body in bodies:
+  py::Loop loop_3;
+  if (!(loop_3 = py::sequence_loop(bodies))) return frame.leave(16, dt);
+  while (loop_3.next_sequence()) {
+    frame.at(600);
+    body = py::retain(loop_3.peek());
+    // 49: body.x += body.vx * dt
+    py::Object t41;
+    py::Object t42;
+    double t43;
+    double t44;
+    if (!(t41 = py::peek_field(body, a_x)) || !(t42 = py::peek_field(body, a_vx)) ||
+        !py::unbox(t42, t43) || !py::unbox(t41, t44) ||
+        !py::update_field(body, a_x, t44 + t43 * dt))
+      return frame.leave(17, dt, loop_3);
+    // 50: body.y += body.vy * dt
+    py::Object t45;
+    py::Object t46;
+    double t47;
+    double t48;
+    if (!(t45 = py::peek_field(body, a_y)) || !(t46 = py::peek_field(body, a_vy)) ||
+        !py::unbox(t46, t47) || !py::unbox(t45, t48) ||
+        !py::update_field(body, a_y, t48 + t47 * dt))
+      return frame.leave(18, dt, loop_3);
+    // 51: body.z += body.vz * dt
+    py::Object t49;
+    py::Object t50;
+    double t51;
+    double t52;
+    if (!(t49 = py::peek_field(body, a_z)) || !(t50 = py::peek_field(body, a_vz)) ||
+        !py::unbox(t50, t51) || !py::unbox(t49, t52) ||
+        !py::update_field(body, a_z, t52 + t51 * dt))
+      return frame.leave(19, dt, loop_3);
+    if (!frame.poll(746)) {
+      py::release(loop_3);
+      return frame.fail();
+    }
+  }
+  py::release(loop_3);
+  // 48: for body in bodies:
+  return py::retain(Py_None);
+}
+
+constexpr py::Site step_sites[] = {{2, 32, 0, "1"},
+                                   {44, 33, 1, "1 2 14"},
+                                   {112, 34, 2, "1 4 14 15"},
+                                   {128, 35, 2, "1 14 15"},
+                                   {158, 36, 2, "1 6 14 15"},
+                                   {188, 37, 2, "1 6 7 14 15"},
+                                   {218, 38, 2, "1 6 7 8 14 15"},
+                                   {268, 39, 2, "1 6 7 8 9 14 15"},
+                                   {320, 40, 2, "1 6 7 8 10 14 15"},
+                                   {340, 41, 2, "1 6 7 8 10 11 14 15"},
+                                   {360, 42, 2, "1 6 7 8 11 12 14 15"},
+                                   {398, 43, 2, "1 6 7 8 11 12 14 15"},
+                                   {436, 44, 2, "1 6 7 8 11 12 14 15"},
+                                   {474, 45, 2, "1 6 7 8 12 14 15"},
+                                   {512, 46, 2, "1 7 8 12 14 15"},
+                                   {550, 47, 2, "1 8 12 14 15"},
+                                   {594, 48, 0, "1"},
+                                   {602, 49, 1, "1 14"},
+                                   {650, 50, 1, "1 14"},
+                                   {698, 51, 1, "1 14"}};
+py::Function step_info{module, 7, py::entry<step, step_info>, step_sites};
+
+// kinetic_energy, at line 54.
+py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
+  static py::Attribute a_vx{s_vx};
+  static py::Attribute a_vy{s_vy};
+  static py::Attribute a_vz{s_vz};
+  static py::Attribute a_mass{s_mass};
+  py::Frame<3, 2> frame(call, kinetic_energy_info);
+  py::Local b = frame.local(2);
+  // 54: def kinetic_energy(bodies: list[Body]) -> float:
+  frame.lend(0, bodies);
+  // 56: for b in bodies:
+  py::Loop loop;
+  if (!(loop = py::sequence_loop(bodies))) return frame.leave(0, 0.0);
+  double total = 0.0;
+  while (loop.next_sequence()) {
+    frame.at(12);
+    b = py::retain(loop.peek());
+    // 57: total += 0.5 * b.mass * (b.vx * b.vx + b.vy * b.vy + b.vz * b.vz)
+    py::Object t1;
+    double t2;
+    py::Object t3;
+    py::Object t4;
+    double t5;
+    double t6;
+    py::Object t7;
+    py::Object t8;
+    double t9;
+    double t10;
+    py::Object t11;
+    py::Object t12;
+    double t13;
+    double t14;
+    if (!(t1 = py::peek_field(b, a_mass)) || !py::unbox(t1, t2) ||
+        !(t3 = py::peek_field(b, a_vx)) || !(t4 = py::peek_field(b, a_vx)) || !py::unbox(t3, t5) ||
+        !py::unbox(t4, t6) || !(t7 = py::peek_field(b, a_vy)) || !(t8 = py::peek_field(b, a_vy)) ||
+        !py::unbox(t7, t9) || !py::unbox(t8, t10) || !(t11 = py::peek_field(b, a_vz)) ||
+        !(t12 = py::peek_field(b, a_vz)) || !py::unbox(t11, t13) || !py::unbox(t12, t14))
+      return frame.leave(1, total, loop);
+    total = total + 0.5 * t2 * (t5 * t6 + t9 * t10 + t13 * t14);
+    if (!frame.poll(136)) {
+      py::release(loop);
+      return frame.fail();
+    }
+  }
+  py::release(loop);
+  // 58: return total
+  return total;
+}
+
+constexpr py::Site kinetic_energy_sites[] = {{6, 56, 0, "1"}, {14, 57, 1, "1 3"}};
+py::Function kinetic_energy_info{module, 8, py::entry<kinetic_energy, kinetic_energy_info>,
+                                 kinetic_energy_sites};
+
+// moment_of_inertia, at line 61.
+py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
+  static py::Attribute a_x{s_x};
+  static py::Attribute a_y{s_y};
+  static py::Attribute a_z{s_z};
+  static py::Attribute a_mass{s_mass};
+  py::Frame<3, 2> frame(call, moment_of_inertia_info);
+  py::Local b = frame.local(2);
+  // 61: def moment_of_inertia(bodies: list[Body]) -> float:
+  frame.lend(0, bodies);
+  // 63: for b in bodies:
+  py::Loop loop;
+  if (!(loop = py::sequence_loop(bodies))) return frame.leave(0, 0.0);
+  double total = 0.0;
+  while (loop.next_sequence()) {
+    frame.at(12);
+    b = py::retain(loop.peek());
+    // 64: total += b.mass * (b.x * b.x + b.y * b.y + b.z * b.z)
+    py::Object t1;
+    py::Object t2;
+    py::Object t3;
+    double t4;
+    double t5;
+    py::Object t6;
+    py::Object t7;
+    double t8;
+    double t9;
+    py::Object t10;
+    py::Object t11;
+    double t12;
+    double t13;
+    double t14;
+    if (!(t1 = py::peek_field(b, a_mass)) || !(t2 = py::peek_field(b, a_x)) ||
+        !(t3 = py::peek_field(b, a_x)) || !py::unbox(t2, t4) || !py::unbox(t3, t5) ||
+        !(t6 = py::peek_field(b, a_y)) || !(t7 = py::peek_field(b, a_y)) || !py::unbox(t6, t8) ||
+        !py::unbox(t7, t9) || !(t10 = py::peek_field(b, a_z)) || !(t11 = py::peek_field(b, a_z)) ||
+        !py::unbox(t10, t12) || !py::unbox(t11, t13) || !py::unbox(t1, t14))
+      return frame.leave(1, total, loop);
+    total = total + t14 * (t4 * t5 + t8 * t9 + t12 * t13);
+    if (!frame.poll(130)) {
+      py::release(loop);
+      return frame.fail();
+    }
+  }
+  py::release(loop);
+  // 65: return total
+  return total;
+}
+
+constexpr py::Site moment_of_inertia_sites[] = {{6, 63, 0, "1"}, {14, 64, 1, "1 3"}};
+py::Function moment_of_inertia_info{module, 9, py::entry<moment_of_inertia, moment_of_inertia_info>,
+                                    moment_of_inertia_sites};
+
+// run, at line 68.
+py::Object run(py::Call call, int64_t scale) {
+  py::Frame<4, 1, 3> frame(call, run_info);
+  py::Local bodies = frame.local(1);
+  py::Local rng = frame.local(3);
+  py::Object t1 = py::make_cell(rng);
+  if (!t1) {
+    frame.at(0);
+    return frame.fail();
+  }
+  rng = t1;
+  // 69: rng = Lcg(912_367_451)
+  py::Object t2;
+  if (!(t2 = py::peek_global(g_Lcg))) return frame.leave(0, scale);
+  py::Object t3 = py::retain(t2);
+  frame.at(22);
+  py::Object t4 = py::construct<Lcg_init, Lcg_init_info>(frame, t3, k_912367451);
+  py::release(t3);
+  if (!t4) return frame.fail();
+  frame.at(32);
+  py::store_cell(rng, t4);
+  // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
+  py::Object t5 = py::make_tuple(py::retain(rng));
+  if (!t5) {
+    frame.at(36);
+    return frame.fail();
+  }
+  py::Object t6 = py::make_function(frame, code_run_listcomp);
+  if (!t6) {
+    frame.at(40);
+    py::release(t5);
+    return frame.fail();
+  }
+  py::set_closure(t6, t5);
+  py::Object t7;
+  if (!(t7 = py::peek_global(g_range))) return frame.leave(1, scale, py::stolen(t6));
+  py::Object t8 = py::retain(t7);
+  py::Object t9;
+  if (!(t9 = py::peek_global(g_BODY_COUNT)) || !py::expect_same(t9, k_8)) {
+    py::release(t8);
+    return frame.leave(1, scale, py::stolen(t6));
+  }
+  frame.at(70);
+  py::Object t10 = py::call(frame, t8, k_8);
+  py::release(t8);
+  if (!t10) {
+    py::release(t6);
+    return frame.fail();
+  }
+  frame.at(80);
+  py::Object t11 = PyObject_GetIter(t10);
+  py::release(t10);
+  if (!t11) {
+    py::release(t6);
+    return frame.fail();
+  }
+  frame.at(86);
+  py::Object t12 = py::call<run_listcomp, run_listcomp_info>(frame, t6, t11);
+  py::release(t6, t11);
+  if (!t12) return frame.fail();
+  frame.at(96);
+  bodies = t12;
+  // 71: for _ in range(STEPS_PER_SCALE * scale):
+  py::Object t13;
+  py::Object t14;
+  int64_t t15;
+  if (!(t13 = py::peek_global(g_range)) || !(t14 = py::peek_global(g_STEPS_PER_SCALE)) ||
+      !py::expect_same(t14, k_6000) || !py::mul(6000, scale, t15) ||
+      !py::expect_builtin(t13, py::builtin::range))
+    return frame.leave(2, scale);
+  py::Range loop = py::Range(0, t15);
+  while (loop.next()) {
+    // 72: step(bodies, TIME_STEP)
+    py::Object t16;
+    if (!(t16 = py::peek_global(g_step))) return frame.leave(3, loop);
+    py::Object t17 = py::retain(t16);
+    py::Object t18;
+    double t19;
+    if (!(t18 = py::peek_global(g_TIME_STEP)) || !py::unbox_non_nan(t18, t19)) {
+      py::release(t17);
+      return frame.leave(3, loop);
+    }
+    frame.at(178);
+    py::Object t20 = py::call<step, step_info>(frame, t17, bodies, t19);
+    py::release(t17);
+    if (!t20) return frame.fail();
+    py::release(t20);
+    if (!frame.poll(190)) return frame.fail();
+  }
+  // 73: return f"{kinetic_energy(bodies):.15e} {moment_of_inertia(bodies):.15e}"
+  py::Object t21;
+  if (!(t21 = py::peek_global(g_kinetic_energy))) return frame.leave(4);
+  py::Object t22 = py::retain(t21);
+  frame.at(210);
+  py::Result<double> t23 = py::call<kinetic_energy, kinetic_energy_info>(frame, t22, bodies);
+  py::release(t22);
+  if (!t23) return frame.fail();
+  double t24;
+  if (!py::unbox_non_nan(t23, t24)) return frame.leave(5, t23);
+  py::Object t25 = py::box(t24);
+  frame.at(222);
+  py::Object t26 = py::format(t25, k_15e);
+  py::release(t25);
+  if (!t26) return frame.fail();
+  py::Object t27;
+  if (!(t27 = py::peek_global(g_moment_of_inertia))) return frame.leave(6, py::stolen(t26));
+  py::Object t28 = py::retain(t27);
+  frame.at(244);
+  py::Result<double> t29 = py::call<moment_of_inertia, moment_of_inertia_info>(frame, t28, bodies);
+  py::release(t28);
+  if (!t29) {
+    py::release(t26);
+    return frame.fail();
+  }
+  double t30;
+  if (!py::unbox_non_nan(t29, t30)) return frame.leave(7, py::stolen(t26), k, t29);
+  py::Object t31 = py::box(t30);
+  frame.at(256);
+  py::Object t32 = py::format(t31, k_15e);
+  py::release(t31);
+  if (!t32) {
+    py::release(t26);
+    return frame.fail();
+  }
+  py::Object t33 = py::concat(t26, k, t32);
+  py::release(t26, t32);
+  if (!t33) {
+    frame.at(258);
+    return frame.fail();
+  }
+  return t33;
+}
+
+constexpr py::Site run_sites[] = {{4, 69, 0, "0"},   {42, 70, 1, "0 4"},   {98, 71, 0, "0"},
+                                  {148, 72, 1, "4"}, {192, 73, 0, ""},     {220, 73, 1, "4"},
+                                  {224, 73, 1, "4"}, {254, 73, 3, "4 5 6"}};
+py::Function run_info{module, 10, py::entry<run, run_info>, run_sites};
+
+// run.<locals>.<listcomp>, at line 70.
+py::Object run_listcomp(py::Call call, py::Object argument0) {
+  py::Frame<3, 1> frame(call, run_listcomp_info);
+  py::Local unnamed = frame.local(1);
+  // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
+  frame.lend(0, argument0);
+  py::Object rng = call.free_cell(0);
+  frame.lend(2, rng);
+  py::Object t1 = py::make_list();
+  if (!t1) {
+    frame.at(4);
+    return frame.fail();
+  }
+  py::Loop loop = py::Loop(py::retain(argument0));
+  while (true) {
+    frame.at(8);
+    bool t2;
+    if (!loop.next(t2)) {
+      py::release(loop, t1);
+      return frame.fail();
+    }
+    if (!t2) break;
+    py::Object t3 = loop.take();
+    frame.at(10);
+    unnamed = t3;
+    py::Object t4;
+    if (!(t4 = py::peek_global(g_Body))) return frame.leave(0, py::stolen(t1), loop);
+    py::Object t5 = py::retain(t4);
+    py::Object t6;
+    if (!(t6 = py::peek_cell(rng))) {
+      py::release(t5);
+      return frame.leave(0, py::stolen(t1), loop);
+    }
+    py::Object t7 = py::retain(t6);
+    frame.at(30);
+    py::Object t8 = py::construct<Body_init, Body_init_info>(frame, t5, t7);
+    py::release(t5, t7);
+    if (!t8) {
+      py::release(loop, t1);
+      return frame.fail();
+    }
+    if (!py::append(t1, t8)) {
+      frame.at(40);
+      py::release(loop, t1);
+      return frame.fail();
+    }
+    if (!frame.poll(42)) {
+      py::release(loop, t1);
+      return frame.fail();
+    }
+  }
+  py::release(loop);
+  return t1;
+}
+
+constexpr py::Site run_listcomp_sites[] = {{12, 70, 2, "3 4"}};
+py::Function run_listcomp_info{module, 11, py::entry<run_listcomp, run_listcomp_info>,
+                               run_listcomp_sites};
+
+py::Function* const functions[] = {&Lcg_init_info, &Lcg_uniform_info,    &Body_init_info,
+                                   &step_info,     &kinetic_energy_info, &moment_of_inertia_info,
+                                   &run_info,      &run_listcomp_info};
+
+// The module's bytecode and constants. Its body runs from here, and so does a call that exits.
+// clang-format off
+constexpr char image[] = "...";
+// clang-format on
+
+}  // namespace
+}  // namespace compiled
+
+PYBIND11_MODULE(nbody, extension) {
+  compiled::module.load(extension, std::string_view(compiled::image, sizeof compiled::image - 1),
+                        compiled::functions);
+}
