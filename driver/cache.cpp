@@ -38,10 +38,9 @@ llvm::Error build_entry(const std::string& path, Cache::Builder build) {
   ::flock(lock, LOCK_EX);
   if (fs::exists(path)) return llvm::Error::success();
 
-  llvm::SmallString<128> partial;
-  fs::createUniquePath(path + ".%%%%%%", partial, /*MakeAbsolute=*/false);
-  if (auto error = build(std::string(partial))) return error;
-  if (auto code = fs::rename(partial, path)) return llvm::createFileError(path, code);
+  const ScratchFile partial = ScratchFile::beside(path);
+  if (auto error = build(partial.path())) return error;
+  if (auto code = fs::rename(partial.path(), path)) return llvm::createFileError(path, code);
   return llvm::Error::success();
 }
 

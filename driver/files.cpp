@@ -26,17 +26,15 @@ bool has_content(llvm::StringRef path, llvm::StringRef content) {
 }
 
 std::error_code replace_file(llvm::StringRef path, llvm::StringRef content) {
-  llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%.tmp");
-  if (!file) return llvm::errorToErrorCode(file.takeError());
-
-  llvm::raw_fd_ostream out(file->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  const ScratchFile partial = ScratchFile::beside(path);
+  std::error_code code;
+  llvm::raw_fd_ostream out(partial.path(), code, fs::CD_CreateNew);
+  if (code) return code;
   out << content;
-  if (const std::error_code code = out.error()) {
-    out.clear_error();
-    llvm::consumeError(file->discard());
-    return code;
-  }
-  return llvm::errorToErrorCode(file->keep(path));
+  out.close();
+  code = out.error();
+  out.clear_error();
+  return code ? code : fs::rename(partial.path(), path);
 }
 
 }  // namespace
@@ -114,6 +112,13 @@ llvm::Expected<ScratchFile> ScratchFile::create(llvm::StringRef extension) {
     return cannot("write", path, code);
   }
   return ScratchFile(std::string(path));
+}
+
+ScratchFile ScratchFile::beside(llvm::StringRef path) {
+  // The path stays out of the model, in which each % is replaced.
+  llvm::SmallString<16> suffix;
+  fs::createUniquePath(".%%%%%%%%.tmp", suffix, /*MakeAbsolute=*/false);
+  return ScratchFile((path + suffix).str());
 }
 
 ScratchFile::ScratchFile(std::string path) : path_(std::move(path)) {

@@ -36,6 +36,9 @@ class ScratchFile {
  public:
   static llvm::Expected<ScratchFile> create(llvm::StringRef extension);
 
+  /// Only a fresh name, for a file that is to be renamed to `path` once it is whole.
+  static ScratchFile beside(llvm::StringRef path);
+
   ScratchFile(ScratchFile&& other) noexcept : path_(std::exchange(other.path_, {})) {}
   ~ScratchFile();
 

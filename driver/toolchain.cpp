@@ -102,7 +102,7 @@ llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, c
   return cache_.get(key + suffix, [&](const std::string& output) {
     const Step step(options_.verbose, "compile " + source + " for the cache");
     command.insert(command.end(), {"-o", output});
-    return explain(run_clang(command, {&sources_}), "cannot compile '" + source + "'");
+    return explain(run_clang(command, {&sources_}), "cannot compile the runtime");
   });
 }
 

@@ -13,7 +13,7 @@ namespace {
 using CacheTest = FolderTest;
 
 TEST_F(CacheTest, BuildsAnEntryOnceForAllWhoAsk) {
-  const Cache cache = llvm::cantFail(Cache::open(path("cache")));
+  const Cache cache = llvm::cantFail(Cache::open(path("100% cache")));
   std::atomic<int> builds = 0;
   llvm::cantFail(run_in_parallel(8, 32, [&](size_t) {
     const std::string entry = llvm::cantFail(cache.get("entry", [&](const std::string& output) {
@@ -27,7 +27,7 @@ TEST_F(CacheTest, BuildsAnEntryOnceForAllWhoAsk) {
 }
 
 TEST_F(CacheTest, ForgetsABuildThatStoppedHalfWay) {
-  const Cache cache = llvm::cantFail(Cache::open(path("cache")));
+  const Cache cache = llvm::cantFail(Cache::open(path("100% cache")));
   auto first = cache.get("entry", [](const std::string& output) {
     llvm::cantFail(write_file(output, "ha"));
     return failure("stopped");
