@@ -11,6 +11,7 @@
 #include "admission.h"
 #include "functions.h"
 #include "internals.h"
+#include "package.h"
 #include "py2cpp/box.h"
 #include "statistics.h"
 
@@ -149,6 +150,7 @@ Reference load_body(Object module, const Image& image) {
 }  // namespace
 
 void load_image(Object module, const Image& image) {
+  if (!make_submodules_runnable(module)) return;
   Object globals = PyModule_GetDict(module);
   if (const Reference body = load_body(module, image)) {
     release_if_bound(PyEval_EvalCode(body.get(), globals, globals));
