@@ -8,17 +8,6 @@ namespace {
 
 using Op = ir::Opcode;
 
-void load_common_constant(Decoder& d) {
-  constexpr int assertion_error = 0;
-  if (d.current().constant >= 0) {
-    d.push_constant(d.current().constant);
-  } else if (d.argument() == assertion_error) {
-    d.apply(Op::AssertionError);
-  } else {
-    d.apply(Op::CommonConstant).number(d.argument());
-  }
-}
-
 void binary(Decoder& d) {
   if (d.argument() == subscript_operator) {
     d.apply(Op::GetItem);
@@ -45,12 +34,21 @@ void build_interpolation(Decoder& d) {
 
 }  // namespace
 
+void write_common_builtin(Decoder& d) {
+  constexpr int assertion_error = 0;
+  if (d.argument() == assertion_error) {
+    d.apply(Op::AssertionError);
+  } else {
+    d.apply(Op::CommonConstant).number(d.argument());
+  }
+}
+
 void define_314_rules(Rules& rules) {
   rules.define({
       {"LOAD_FAST_BORROW", rules.find("LOAD_FAST")},
       {"LOAD_FAST_BORROW_LOAD_FAST_BORROW", rules.find("LOAD_FAST_LOAD_FAST")},
       {"LOAD_SMALL_INT", rules.find("LOAD_CONST")},
-      {"LOAD_COMMON_CONSTANT", load_common_constant},
+      {"LOAD_COMMON_CONSTANT", write_common_builtin},
       {"NOT_TAKEN", rules.find("NOP")},
       {"POP_ITER", rules.find("POP_TOP")},
 

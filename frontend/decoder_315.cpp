@@ -21,6 +21,15 @@ void return_generator(Decoder& d) {
       llvm::StringSwitch<int>(last).Case("GET_ITER", 2).Case("GET_AITER", 1).Default(0));
 }
 
+/// The common constants now include literals, which are in the pool.
+void load_common_constant(Decoder& d) {
+  if (d.current().constant >= 0) {
+    d.push_constant(d.current().constant);
+  } else {
+    write_common_builtin(d);
+  }
+}
+
 void import_name(Decoder& d) {
   d.apply(Op::Import).named().text("import_name");
   if (d.flag(1)) d.text("import_lazily");
@@ -39,6 +48,7 @@ void define_315_rules(Rules& rules) {
       {"SEND", [](Decoder& d) { d.jump(Action::Send, 3).number(0); }},
       {"END_SEND", [](Decoder& d) { d.swap(3).pop().pop(); }},
 
+      {"LOAD_COMMON_CONSTANT", load_common_constant},
       {"IMPORT_NAME", import_name},
   });
 }

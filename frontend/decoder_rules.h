@@ -121,6 +121,8 @@ void write_unpacked_call(Decoder& decoder, bool has_keywords);
 void write_unpacked_call_over_null(Decoder& decoder, bool has_keywords);
 /// `callee` is how far below the dict the function being called is.
 void write_dict_merge(Decoder& decoder, int callee);
+/// Pushes the class or builtin function that LOAD_COMMON_CONSTANT names.
+void write_common_builtin(Decoder& decoder);
 void write_super_attr(Decoder& decoder);
 void write_jump_if(Decoder& decoder, bool truth);
 void write_jump_if_none(Decoder& decoder, bool is_none);

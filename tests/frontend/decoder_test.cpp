@@ -14,6 +14,7 @@ namespace py2cpp::frontend {
 namespace {
 
 using ir::Opcode;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::HasSubstr;
@@ -234,29 +235,42 @@ class DepthCheck {
   llvm::SmallVector<int> pending_;
 };
 
-void check_depths(llvm::StringRef python, llvm::StringRef path) {
-  llvm::Expected<SourceModule> module = probe(python, path);
-  ASSERT_TRUE(!!module) << llvm::toString(module.takeError());
-  int checked = 0;
-  for (const Code& code : module->codes) {
-    if (code.instructions.empty()) continue;
-    SCOPED_TRACE(code.name + " under 3." + std::to_string(module->python_minor));
-    llvm::Expected<std::vector<Instruction>> instructions = decode(*module, code);
-    ASSERT_TRUE(!!instructions) << llvm::toString(instructions.takeError());
-    DepthCheck(std::move(*instructions)).run();
-    ++checked;
-  }
-  EXPECT_GT(checked, 10);
-}
-
-TEST(Decoder, AgreesOnTheDepthOfTheStackAtEveryJoinAndHandler) {
+/// Each function of the sample, as each interpreter under test compiles it.
+void for_each_sample(llvm::function_ref<void(const Code&, std::vector<Instruction>)> check) {
   const std::string names =
       llvm::sys::Process::GetEnv("PY2CPP_TEST_PYTHONS").value_or(PY2CPP_TEST_PYTHON);
   for (llvm::StringRef name : llvm::split(names, ':')) {
     const llvm::ErrorOr<std::string> python = llvm::sys::findProgramByName(name);
     ASSERT_TRUE(python) << name.str();
-    check_depths(*python, "decoder_sample.py");
+    llvm::Expected<SourceModule> module = probe(*python, "decoder_sample.py");
+    ASSERT_TRUE(!!module) << llvm::toString(module.takeError());
+    for (const Code& code : module->codes) {
+      if (code.instructions.empty()) continue;
+      SCOPED_TRACE(code.name + " under " + *python);
+      llvm::Expected<std::vector<Instruction>> instructions = decode(*module, code);
+      ASSERT_TRUE(!!instructions) << llvm::toString(instructions.takeError());
+      check(code, std::move(*instructions));
+    }
   }
+}
+
+TEST(Decoder, AgreesOnTheDepthOfTheStackAtEveryJoinAndHandler) {
+  int checked = 0;
+  for_each_sample([&](const Code& /*code*/, std::vector<Instruction> instructions) {
+    DepthCheck(std::move(instructions)).run();
+    ++checked;
+  });
+  EXPECT_GT(checked, 10);
+}
+
+TEST(Decoder, LoadsTheErrorOfAnAssertion) {
+  int checked = 0;
+  for_each_sample([&](const Code& code, const std::vector<Instruction>& instructions) {
+    if (code.name != "exceptions") return;
+    EXPECT_THAT(each(instructions, &Instruction::op), Contains(Opcode::AssertionError));
+    ++checked;
+  });
+  EXPECT_GT(checked, 0);
 }
 
 }  // namespace
