@@ -54,7 +54,7 @@ def show_deep_recursion():
 
 def show_deep_recursion_in_threads():
     sys.setrecursionlimit(300_000)
-    threading.stack_size(256 * 1024)
+    threading.stack_size(4 << 20)
     print(depth(10))
     thread = threading.Thread(target=recurse)
     thread.start()
@@ -180,7 +180,8 @@ def exercise(token):
 
 def show_that_nothing_leaks():
     token = Thing()
-    exercise(token)
+    for _ in range(100):  # Fills caches and pools.
+        exercise(token)
     gc.collect()
     references, blocks = sys.getrefcount(token), sys.getallocatedblocks()
     for _ in range(200):

@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from support import Compiler
 
 HERE = Path(__file__).parent
