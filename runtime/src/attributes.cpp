@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "dicts.h"
 #include "lookup.h"
 #include "support.h"
 
@@ -45,8 +46,8 @@ Object dict_of_instance(Object object) {
 
 Peeked peek_dict(Object dict, Object name) {
   if (!dict) return null;
-  if (!support::has_only_str_keys(dict)) return std::nullopt;
-  return PyDict_GetItemWithError(dict, name);
+  const auto [value, is_sure] = find_in_dict(dict, name);
+  return is_sure ? Peeked(value) : std::nullopt;
 }
 
 /// What the instance itself has under the name.
@@ -70,11 +71,27 @@ Object stored_in_instance(Object object, const Lookup& lookup) {
   return own.value_or(null);
 }
 
-Object stored_in_class(Object type, Object name) {
-  const Lookup& lookup = look_up(support::as_type(type), name);
-  if (lookup.role == Role::Value) return lookup.found;
+/// The attribute of a class, if it is the one that the site read last.
+PY2CPP_INLINE Object cached_class_attr(Object type, const Attribute& attribute) {
+  if (type_version(type) != attribute.metaclass_version ||
+      support::as_type(type)->tp_version_tag != attribute.class_version) {
+    return null;
+  }
+  // A value's own class can gain a __get__ at any time.
+  Object value = attribute.class_value;
+  return !Py_TYPE(value)->tp_descr_get || support::is_kind_of(value, PyFunction_Type) ? value
+                                                                                      : null;
+}
+
+/// Takes the version by value, since the lookup that it came from may be overwritten.
+Object stored_in_class(Object type, Attribute& attribute, uint32_t metaclass_version) {
+  const Lookup& lookup = look_up(support::as_type(type), attribute.name);
   const bool is_function = lookup.found && support::is_kind_of(lookup.found, PyFunction_Type);
-  return is_function ? lookup.found : null;
+  if (lookup.role != Role::Value && !is_function) return null;
+  attribute.metaclass_version = metaclass_version;
+  attribute.class_version = lookup.version;
+  attribute.class_value = lookup.found;
+  return lookup.found;
 }
 
 Object stored_in_module(Object module, Attribute& attribute) {
@@ -89,16 +106,19 @@ Object stored_in_module(Object module, Attribute& attribute) {
 }
 
 /// The attribute, borrowed, if it can be read without running code.
-PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute) {
-  if (Object value = cached_module_attr(object, attribute)) return value;
-  const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
+PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute, const Lookup& lookup) {
   if (lookup.reader == Reader::Object) [[likely]] {
     remember_field(attribute, lookup);
     return stored_in_instance(object, lookup);
   }
   if (lookup.reader == Reader::Custom || !lookup.instance_comes_first()) return null;
-  return lookup.reader == Reader::Type ? stored_in_class(object, attribute.name)
-                                       : stored_in_module(object, attribute);
+  if (lookup.reader == Reader::Module) return stored_in_module(object, attribute);
+  return stored_in_class(object, attribute, lookup.is_stable ? lookup.version : no_version);
+}
+
+PY2CPP_INLINE Object cached_elsewhere(Object object, const Attribute& attribute) {
+  Object value = cached_class_attr(object, attribute);
+  return value ? value : cached_module_attr(object, attribute);
 }
 
 /// Tells an AttributeError what was being read, unless it knows, as getattr() does.
@@ -117,17 +137,33 @@ PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute) {
   PyErr_Restore(type, value, traceback);
 }
 
-/// Properties and bound methods.
+/// Gives the value of a descriptor, where the interpreter's own lookup would only add a search.
+Object bound(Object descriptor, Object instance, PyTypeObject* type, Object name) {
+  Object value = support::bind(descriptor, instance, type);
+  if (!value) add_context_to_error(instance ? instance : support::as_object(type), name);
+  return value;
+}
+
+/// Properties, and methods of every kind.
 Object computed_attribute(Object object, Object name) {
   const Lookup& lookup = look_up(Py_TYPE(object), name);
-  const bool binds = lookup.role == Role::DataDescriptor ||
-                     (lookup.role == Role::Method && own_attribute(object, lookup) == null);
-  if (!binds || lookup.reader != Reader::Object || lookup.has_fallback) {
-    return PyObject_GetAttr(object, name);
+  if (lookup.has_fallback) return PyObject_GetAttr(object, name);
+  if (lookup.reader == Reader::Object) {
+    const bool yields = lookup.role == Role::Method || lookup.role == Role::Descriptor;
+    if (lookup.role == Role::DataDescriptor || (yields && own_attribute(object, lookup) == null)) {
+      return bound(lookup.found, object, Py_TYPE(object), name);
+    }
+  } else if (lookup.reader == Reader::Type && lookup.role == Role::Absent) {
+    PyTypeObject* type = support::as_type(object);
+    if (Object found = look_up(type, name).found) return bound(found, null, type, name);
   }
-  Object value = support::bind(lookup.found, object, Py_TYPE(object));
-  if (!value) add_context_to_error(object, name);
-  return value;
+  return PyObject_GetAttr(object, name);
+}
+
+[[gnu::noinline]] Object look_up_attribute(Object object, Attribute& attribute) {
+  const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
+  if (Object value = stored_attribute(object, attribute, lookup)) return retain(value);
+  return computed_attribute(object, attribute.name);
 }
 
 PY2CPP_INLINE bool store_cached(Object object, const Attribute& attribute, Object value) {
@@ -154,12 +190,13 @@ bool store_without_collecting(Object object, Object name, Object value) {
 }  // namespace
 
 Object uncached::get_attr(Object object, Attribute& attribute) {
-  if (Object value = stored_attribute(object, attribute)) return retain(value);
-  return computed_attribute(object, attribute.name);
+  if (Object value = cached_elsewhere(object, attribute)) return retain(value);
+  return look_up_attribute(object, attribute);
 }
 
 Object uncached::peek_field(Object object, Attribute& attribute) {
-  Object value = stored_attribute(object, attribute);
+  if (Object value = cached_elsewhere(object, attribute)) return value;
+  Object value = stored_attribute(object, attribute, look_up(Py_TYPE(object), attribute.name));
   if (!value) miss("stored attribute", object);
   return value;
 }

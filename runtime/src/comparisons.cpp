@@ -1,6 +1,7 @@
 // Comparisons, truth, membership and isinstance on objects.
 #include <functional>
 
+#include "dicts.h"
 #include "lookup.h"
 #include "py2cpp/operators.h"
 #include "py2cpp/text.h"
@@ -33,10 +34,9 @@ int has_text(Object sequence, Object* items, Object text) {
   return 0;
 }
 
-/// The hash of a str or a small int, or -1 if it would have to be worked out.
-Py_hash_t ready_hash(Object item) {
-  if (is_compact_int(item)) return layout::compact_value(item);
-  return PyUnicode_CheckExact(item) ? support::known_hash(item) : -1;
+int dict_has(Object dict, Object key) {
+  const auto [value, is_sure] = find_in_dict(dict, key);
+  return is_sure ? value != null : PyDict_Contains(dict, key);
 }
 
 /// Most searches of a set end at the first entry that they try.
@@ -83,7 +83,7 @@ int test::truth(Object object) {
 
 int test::is_in(Object item, Object container) {
   if (is_set(container) || PyFrozenSet_CheckExact(container)) return set_has(container, item);
-  if (is_dict(container)) return PyDict_Contains(container, item);
+  if (is_dict(container)) return dict_has(container, item);
   if (is_str(item)) {
     if (is_tuple(container)) return has_text(container, layout::tuple_items(container), item);
     if (is_list(container)) return has_text(container, layout::list_items(container), item);

@@ -26,6 +26,15 @@ void move_into(Object* places, Objects items) {
   for (Object item : items) *places++ = item;
 }
 
+/// Not tracked by the collector, and with no item set; or null.
+PY2CPP_INLINE Object pooled_tuple(Py_ssize_t size) {
+  Object tuple = size <= pools::max_tuple_size ? pools::tuples[size].take(&PyTuple_Type) : null;
+#if PY_VERSION_HEX >= 0x030E0000
+  if (tuple) reinterpret_cast<PyTupleObject*>(tuple)->ob_hash = -1;
+#endif
+  return tuple;
+}
+
 /// A tuple of numbers and text can be in no cycle, so the collector need not see it.
 Object refill(Object tuple, Objects items) {
   unsigned long flags = 0;
@@ -35,11 +44,33 @@ Object refill(Object tuple, Objects items) {
     *place++ = item;
     flags |= Py_TYPE(item)->tp_flags;
   }
-#if PY_VERSION_HEX >= 0x030E0000
-  reinterpret_cast<PyTupleObject*>(tuple)->ob_hash = -1;
-#endif
   if (flags & Py_TPFLAGS_HAVE_GC) PyObject_GC_Track(tuple);
   return tuple;
+}
+
+/// A tuple with null items, for unpacked values. It dies too soon to need tracking.
+Object blank_tuple(Py_ssize_t size) {
+  Object tuple = pooled_tuple(size);
+  if (!tuple) return PyTuple_New(size);
+  std::fill_n(layout::tuple_items(tuple), size, null);
+  return tuple;
+}
+
+Object take_exactly(Object iterable, int count) {
+  Owned values(blank_tuple(count));
+  const Owned iterator(values ? PyObject_GetIter(iterable) : null);
+  if (!iterator) return null;
+  for (int index = 0; index < count; ++index) {
+    Object item = layout::tuple_items(values)[index] = PyIter_Next(iterator);
+    if (item) continue;
+    if (PyErr_Occurred()) return null;
+    return PyErr_Format(PyExc_ValueError, "not enough values to unpack (expected %d, got %d)",
+                        count, index);
+  }
+  if (Owned(PyIter_Next(iterator)) != null) {
+    return PyErr_Format(PyExc_ValueError, "too many values to unpack (expected %d)", count);
+  }
+  return PyErr_Occurred() ? null : values.take();
 }
 
 bool succeeded(Object result) { return Owned(result) != null; }
@@ -51,9 +82,8 @@ bool is_plain_sequence(Object object) {
 }
 
 void copy_items(Object* places, Object sequence, Py_ssize_t first, Py_ssize_t count) {
-  std::transform(PySequence_Fast_ITEMS(sequence) + first,
-                 PySequence_Fast_ITEMS(sequence) + first + count, places,
-                 [](Object item) { return retain(item); });
+  Object* items = PySequence_Fast_ITEMS(sequence) + first;
+  for (Py_ssize_t index = 0; index < count; ++index) places[index] = retain(items[index]);
 }
 
 /// The interpreter pushes the first target's value last.
@@ -78,12 +108,8 @@ bool are_new_keywords(Object keywords, Object mapping) {
 }  // namespace
 
 Object tuple_of(Objects items) {
-  const Py_ssize_t size = std::ssize(items);
-  if (Object tuple =
-          size <= pools::max_tuple_size ? pools::tuples[size].take(&PyTuple_Type) : null) {
-    return refill(tuple, items);
-  }
-  Object tuple = PyTuple_New(size);
+  if (Object tuple = pooled_tuple(std::ssize(items))) return refill(tuple, items);
+  Object tuple = PyTuple_New(std::ssize(items));
   if (!tuple) return discard(items);
   move_into(layout::tuple_items(tuple), items);
   return tuple;
@@ -146,7 +172,7 @@ bool merge_keywords(Object keywords, Object mapping, Object callee) {
 
 Object unpack_iterable(Object iterable, int count) {
   if (is_plain_sequence(iterable) && Py_SIZE(iterable) == count) {
-    Owned values(PyTuple_New(count));
+    Owned values(blank_tuple(count));
     if (!values) return null;
     // On 3.11 an allocation can run finalisers, which can resize a list.
     if (Py_SIZE(iterable) == count) {
@@ -154,6 +180,10 @@ Object unpack_iterable(Object iterable, int count) {
       return values.take();
     }
   }
+  // The interpreter has more to say about the lengths of some types, and about non-iterables.
+  const bool fits =
+      is_dict(iterable) ? PyDict_GET_SIZE(iterable) == count : !is_plain_sequence(iterable);
+  if (fits && Py_TYPE(iterable)->tp_iter) return take_exactly(iterable, count);
   return in_target_order(
       run_snippet({{UNPACK_SEQUENCE, count}, {CACHE}, {BUILD_TUPLE, count}}, {iterable}));
 }
@@ -164,7 +194,7 @@ Object unpack_starred(Object iterable, int counts) {
   const int count = before + 1 + after;
   if (is_plain_sequence(iterable) && Py_SIZE(iterable) >= before + after) {
     const Py_ssize_t size = Py_SIZE(iterable);
-    Owned values(PyTuple_New(count));
+    Owned values(blank_tuple(count));
     Owned rest(values ? PyList_New(size - before - after) : null);
     if (!rest) return null;
     if (Py_SIZE(iterable) == size) {

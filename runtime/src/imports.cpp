@@ -1,7 +1,9 @@
 // Import statements, and the builtin behind `class`.
 #include "py2cpp/imports.h"
 
+#include "dicts.h"
 #include "lookup.h"
+#include "py2cpp/guards.h"
 #include "snippet.h"
 #include "support.h"
 
@@ -32,13 +34,19 @@ Object import_module(Object globals, Object builtins, Object name, Object level,
 #endif
   static support::Name function_name("__import__");
   const support::Owned function(required_builtin(builtins, function_name, PyExc_ImportError));
+  if (!function) return null;
+  static BuiltinFunction genuine{"builtins", "__import__"};
+  if (is_compact_int(level) && expect_builtin(function, genuine)) {
+    return PyImport_ImportModuleLevelObject(name, globals, Py_None, names,
+                                            static_cast<int>(layout::compact_value(level)));
+  }
   const Object arguments[] = {name, globals, Py_None, names, level};
-  return function ? PyObject_Vectorcall(function, arguments, std::size(arguments), null) : null;
+  return PyObject_Vectorcall(function, arguments, std::size(arguments), null);
 }
 
 Object import_from(Object module, Object name) {
   if (PyModule_CheckExact(module) && !type_lookup(&PyModule_Type, name)) {
-    Object value = PyDict_GetItem(layout::module_dict(module), name);
+    Object value = find_in_dict(layout::module_dict(module), name).value;
     if (value && !layout::is_lazy_import(value)) return retain(value);
   }
   return support::run_snippet({{IMPORT_FROM, 0}, {SWAP, 2}, {POP_TOP}}, {module}, name);

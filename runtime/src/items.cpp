@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "dicts.h"
 #include "lookup.h"
 #include "support.h"
 
@@ -25,19 +26,8 @@ PY2CPP_INLINE Object sequence_item(Object sequence, int64_t index) {
   return null;
 }
 
-/// The value, borrowed, if the dict has this very str in the first entry that a search tries.
-PY2CPP_INLINE Object first_candidate(Object dict, Object text) {
-  layout::DictKeys* keys = layout::dict_keys(dict);
-  if (keys->kind != layout::DictKeys::Strings || keys->log2_size >= 16) return null;
-  const auto bucket = support::known_hash(text) & ((Py_hash_t{1} << keys->log2_size) - 1);
-  const int index = keys->log2_size < 8 ? layout::at<int8_t>(keys + 1, bucket)
-                                        : layout::at<int16_t>(keys + 1, 2 * bucket);
-  return index >= 0 && keys->entries()[index].key == text ? keys->entries()[index].value : null;
-}
-
 Object dict_item(Object dict, Object key) {
-  if (Object value = PyUnicode_CheckExact(key) ? first_candidate(dict, key) : null)
-    return retain(value);
+  if (Object value = find_in_dict(dict, key).value) return retain(value);
   return PyDict_Type.tp_as_mapping->mp_subscript(dict, key);
 }
 
@@ -100,6 +90,7 @@ Object length(Object object) {
 }
 
 Object get_item(Object container, Object key) {
+  if (is_dict(container)) return dict_item(container, key);
   if (is_compact_int(key)) {
     if (Object item = sequence_item(container, layout::compact_value(key))) return item;
   }

@@ -1,4 +1,5 @@
 // Attributes of super(), read without making the proxy where that cannot be seen.
+#include "dicts.h"
 #include "py2cpp/attributes.h"
 #include "support.h"
 
@@ -11,10 +12,12 @@ using support::Owned;
 
 Object own_definition(PyTypeObject* type, Object name) {
 #if PY_VERSION_HEX < 0x030C0000
-  return PyDict_GetItem(type->tp_dict, name);
+  Object dict = type->tp_dict;
 #else
-  return PyDict_GetItem(Owned(PyType_GetDict(type)), name);
+  const Owned dict(PyType_GetDict(type));
 #endif
+  const auto [value, is_sure] = find_in_dict(dict, name);
+  return is_sure ? value : PyDict_GetItem(dict, name);
 }
 
 /// The first definition after `type` in the method resolution order of `start`. Borrowed.

@@ -38,6 +38,15 @@ Object decimal(int64_t value) {
 
 bool is_ascii(Object text) { return is_str(text) && PyUnicode_IS_COMPACT_ASCII(text); }
 
+bool has_at(Object text, Py_ssize_t start, Object part) {
+  const Py_ssize_t length = PyUnicode_GET_LENGTH(part);
+  if (length > PyUnicode_GET_LENGTH(text)) return false;
+  for (Py_ssize_t index = 0; index < length; ++index) {
+    if (PyUnicode_READ_CHAR(text, start + index) != PyUnicode_READ_CHAR(part, index)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool same_characters(Object a, Object b) {
@@ -56,6 +65,12 @@ bool has_char(Object text, char32_t character) {
   }
   return character <= UINT8_MAX &&
          std::memchr(PyUnicode_DATA(text), static_cast<int>(character), length);
+}
+
+bool starts_with(Object text, Object prefix) { return has_at(text, 0, prefix); }
+
+bool ends_with(Object text, Object suffix) {
+  return has_at(text, PyUnicode_GET_LENGTH(text) - PyUnicode_GET_LENGTH(suffix), suffix);
 }
 
 Object concatenation_of(Objects parts) {

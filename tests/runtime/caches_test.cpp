@@ -35,6 +35,10 @@ TEST(Attributes, WhoseClassBecomesADescriptor) {
                "D.__get__ = lambda *_: 2", "D.__set__ = lambda *_: None"});
 }
 
+TEST(Attributes, OfAClassWhoseValueBecomesADescriptor) {
+  check_reads({"class D: pass\nclass thing: x = D()", "D.__get__ = lambda *_: 2", "thing.x = 3"});
+}
+
 TEST(Attributes, OfOtherLayouts) {
   check_reads({"class A: __slots__ = 'w', 'x'\nthing = A()", "thing.x = 1",
                "thing = collections.namedtuple('P', 'w x')(2, 3)",

@@ -99,6 +99,33 @@ TEST(Objects, ItemsAndSlices) {
   });
 }
 
+TEST(Objects, DictsOfEverySizeAndKind) {
+  run("class Holder: pass\nholder = Holder(); holder.k1 = holder.k2 = 1; del holder.k1\n"
+      "def thinned(keys):\n made = {key: [key] for key in keys}\n"
+      " for key in list(made)[::3]: del made[key]\n return made");
+  Object get = evaluate("lambda table, key: table.get(key)");
+  const auto keys =
+      each("key for n in range(-3, 300) for key in (n, n << 12, f'k{n}') if hash(key) or True");
+  for (Object table : each(
+           "[vars(holder), {1.0: 1, 2**61 + 1: 2, -1: 3, 'k1': 4}] + [thinned(map(make, range(n))) "
+           "for n in (5, 200, 50_000) for make in (int, 4096 .__mul__, 'k{}'.format)]")) {
+    for (Object key : keys)
+      ASSERT_EQ(outcome(py::dict_get(table, key)), outcome_of(get, {table, key}));
+  }
+}
+
+TEST(Objects, PrefixesAndSuffixes) {
+  Object reference = evaluate("lambda a, b: (a.startswith(b), a.endswith(b))");
+  const auto texts = each(R"(['', 'a', 'ab', 'ba', '\xe9a', 'a\u20ac', '\u20ac', '\U0001f600ab'])");
+  for (Object a : texts) {
+    for (Object b : texts) {
+      EXPECT_EQ(
+          outcome(py::make_tuple(py::box(py::starts_with(a, b)), py::box(py::ends_with(a, b)))),
+          outcome_of(reference, {a, b}));
+    }
+  }
+}
+
 TEST(Objects, Unpacking) {
   check_unary("x, y = a; return x, y", [](Object a) { return py::unpack(a, 2); });
   check_unary("x, *y, z = a; return x, y, z", [](Object a) { return py::unpack_starred(a, 257); });
@@ -150,8 +177,8 @@ TEST(Objects, ProtocolErrors) {
 }
 
 TEST(Objects, SnippetsLeaveNoFrame) {
-  run("class Spy:\n def __iter__(self): return iter([sys._getframe().f_back, 0])");
-  EXPECT_EQ(outcome(py::unpack(evaluate("Spy()"), 2)), "tuple (None, 0)");
+  run("class Spy:\n def __iter__(self): return iter([sys._getframe().f_back])");
+  EXPECT_EQ(outcome(py::unpack_starred(evaluate("Spy()"), 1)), "tuple (None, [])");
 }
 
 TEST(Loops, BecomeTheInterpretersIterator) {

@@ -26,6 +26,11 @@ struct Attribute {
   uint32_t method_version = no_version;
   uint32_t module_entry = UINT32_MAX;  ///< Where a module's dict had the name.
   Object method = null;
+
+  // An attribute read from a class itself.
+  uint32_t metaclass_version = no_version;
+  uint32_t class_version = no_version;
+  Object class_value = null;
 };
 
 /// What the type or one of its bases defines under an interned name that never dies. Borrowed.
@@ -39,7 +44,7 @@ namespace uncached {
 Object get_attr(Object object, Attribute& attribute);
 bool set_attr(Object object, Attribute& attribute, Object value);
 Method load_method(Object object, Attribute& attribute);
-[[gnu::cold]] Object peek_field(Object object, Attribute& attribute);
+Object peek_field(Object object, Attribute& attribute);
 [[gnu::cold]] Object peek_module_attr(Object module, Attribute& attribute);
 bool init_field(Object object, Attribute& attribute, Object value);
 /// Like init_field, but takes over the reference, even if it misses.

@@ -79,6 +79,8 @@ PY2CPP_INLINE bool list_set(Object list, int64_t index, Object value) {
   return true;
 }
 
+Object dict_get(Object dict, Object key, Object fallback = Py_None);
+
 // Any type.
 
 /// Negative if it raised.

@@ -71,6 +71,11 @@ struct DictEntry {
   Object value;
 };
 
+struct HashedDictEntry {
+  Py_hash_t hash;
+  DictEntry entry;
+};
+
 /// The header of a dict's table. The hash index follows it, and then the entries.
 struct DictKeys {
   enum Kind : uint8_t { General, Strings, Shared };
@@ -83,11 +88,29 @@ struct DictKeys {
   Py_ssize_t usable;
   Py_ssize_t count;
 
-  /// Unless the kind is General, whose entries also hold hashes.
+  /// The entry that a bucket of the hash index names, in as few bytes as the size allows.
+  PY2CPP_INLINE Py_ssize_t index_in(size_t bucket) {
+    if (log2_size < 8) return reinterpret_cast<int8_t*>(this + 1)[bucket];
+    if (log2_size < 16) return reinterpret_cast<int16_t*>(this + 1)[bucket];
+    if (log2_size < 32) return reinterpret_cast<int32_t*>(this + 1)[bucket];
+    return reinterpret_cast<int64_t*>(this + 1)[bucket];
+  }
+
+  /// Unless the kind is General.
   PY2CPP_INLINE DictEntry* entries() {
     return &at<DictEntry>(this + 1, Py_ssize_t{1} << log2_index_bytes);
   }
+  /// If the kind is General.
+  PY2CPP_INLINE HashedDictEntry* hashed_entries() {
+    return reinterpret_cast<HashedDictEntry*>(entries());
+  }
 };
+
+/// Of a dict whose keys are Shared. From 3.13 a word of bookkeeping comes first.
+PY2CPP_INLINE Object* split_values(Object dict) {
+  auto* words = reinterpret_cast<Object*>(reinterpret_cast<PyDictObject*>(dict)->ma_values);
+  return words + (PY_VERSION_HEX < 0x030D0000 ? 0 : 1);
+}
 
 PY2CPP_INLINE DictKeys* dict_keys(Object dict) {
   return reinterpret_cast<DictKeys*>(reinterpret_cast<PyDictObject*>(dict)->ma_keys);

@@ -14,6 +14,10 @@ PY2CPP_INLINE bool same_text(Object a, Object b) {
 
 [[gnu::pure]] bool has_char(Object text, char32_t character);
 
+// These take exact strs.
+[[gnu::pure]] bool starts_with(Object text, Object prefix);
+[[gnu::pure]] bool ends_with(Object text, Object suffix);
+
 Object concatenation_of(Objects parts);
 PY2CPP_INLINE Object concat(const auto&... parts) { return concatenation_of({parts...}); }
 
