@@ -116,7 +116,18 @@ PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute, const
   return stored_in_class(object, attribute, lookup.is_stable ? lookup.version : no_version);
 }
 
+/// The values of an instance that vars(), copy or pickle has given a dict with the class's keys.
+PY2CPP_INLINE Object* values_in_dict(Object instance) {
+  Object dict = layout::managed_dict(instance);
+  const bool shares = dict && layout::dict_keys(dict) == layout::shared_keys(Py_TYPE(instance));
+  return shares ? layout::split_values(dict) : nullptr;
+}
+
 PY2CPP_INLINE Object cached_elsewhere(Object object, const Attribute& attribute) {
+  if (type_version(object) == attribute.read_version && attribute.in_values) {
+    Object* values = values_in_dict(object);
+    return values ? values[attribute.index] : null;
+  }
   Object value = cached_class_attr(object, attribute);
   return value ? value : cached_module_attr(object, attribute);
 }
@@ -206,6 +217,11 @@ Object uncached::peek_module_attr(Object module, Attribute& attribute) {
 }
 
 Method uncached::load_method(Object object, Attribute& attribute) {
+  // If the version matches, the inline test failed over the instance's own attributes.
+  if (type_version(object) == attribute.method_version && values_in_dict(object) &&
+      layout::shared_keys(Py_TYPE(object))->count == attribute.key_count) {
+    return {retain(attribute.method), true};
+  }
   if (Object value = cached_module_attr(object, attribute)) return {retain(value), false};
   const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
   if (lookup.role != Role::Method || lookup.reader != Reader::Object ||

@@ -30,6 +30,12 @@ TEST(Attributes, OfInstances) {
                "A.__getattribute__ = lambda self, name: 11"});
 }
 
+TEST(Attributes, OfInstancesThatHaveBeenGivenADict) {
+  check_reads({"class A:\n def x(self): pass\nthing = A(); vars(thing)", "thing.y = 0",
+               "vars(thing)['x'] = 1", "thing.x = 2", "del vars(thing)['x']",
+               "vars(thing).clear()"});
+}
+
 TEST(Attributes, WhoseClassBecomesADescriptor) {
   check_reads({"class D: pass\nclass A: x = D()\nthing = A()", "thing.x = 1",
                "D.__get__ = lambda *_: 2", "D.__set__ = lambda *_: None"});
