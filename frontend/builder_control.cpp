@@ -12,17 +12,14 @@ using ir::Kind;
 
 void Builder::jump(int target) {
   const FlowBlock& next = graph_.blocks()[graph_.block_of(target)];
-  llvm::ArrayRef own =
-      instructions_.slice(flow_block_->begin, flow_block_->end - flow_block_->begin);
-  bool suspends = llvm::any_of(own, [](const auto& each) { return each.action == Action::Yield; });
-  if (next.rank <= flow_block_->rank && !suspends) {
+  const Instruction* first = &instructions_[target];
+  while (first->action == Action::Nothing && first + 1 < instructions_.begin() + next.end) ++first;
+  // Going round to send again must not raise: a signal is for the innermost generator.
+  if (next.rank <= flow_block_->rank && first->action != Action::Send) {
     emit(Opcode::Poll, {}, position_.offset);
     // A loop that never ends would otherwise leave the iterators around it unused.
     for (Op* value : frame_.stack) emit(Opcode::KeepAlive, {value});
   }
-
-  const Instruction* first = &instructions_[target];
-  while (first->action == Action::Nothing && first + 1 < instructions_.begin() + next.end) ++first;
   if (first->action == Action::ForNext) make_loop(peek(first->count));
 
   llvm::SaveAndRestore live(live_, &next.live_in);

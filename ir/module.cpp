@@ -24,6 +24,11 @@ const Class* nearest_with(const Module& module, llvm::StringRef name,
 
 }  // namespace
 
+bool Module::drops_last_operand_first(Opcode code) const {
+  bool is_binary = code == Opcode::Binary || code == Opcode::GetItem;
+  return python_minor >= (is_binary ? 15 : 14);
+}
+
 const Class* Module::class_with_field(llvm::StringRef name, const std::string& attribute) const {
   return nearest_with(*this, name, &Class::fields, attribute);
 }

@@ -62,6 +62,9 @@ class Module {
   std::vector<std::unique_ptr<Function>> functions;
   std::vector<Untranslated> untranslated;
 
+  /// Which way round the interpreter releases an instruction's operands, as finalisers can tell.
+  bool drops_last_operand_first(Opcode code) const;
+
   /// The nearest class, from this one up, that has the attribute as a field or as a member.
   const Class* class_with_field(llvm::StringRef name, const std::string& attribute) const;
   const Class* class_with_member(llvm::StringRef name, const std::string& attribute) const;

@@ -124,7 +124,7 @@ void retain_promoted(const Module& module, Function& function) {
 /// Moves, copies and releases the owned values.
 class Accountant {
  public:
-  explicit Accountant(Function& function) : function_(function), liveness_(function, is_owned) {}
+  Accountant(const Module& module, Function& function) : module_(module), function_(function), liveness_(function, is_owned) {}
 
   void run() {
     // Predecessors come first, bar merges, and nothing dies on the way into one of those.
@@ -157,7 +157,9 @@ class Accountant {
     std::vector<Op*> copies = take_ownership(op, after, moved);
 
     Values dying;
-    for (Op* value : used) {
+    auto in_order = llvm::to_vector(used);
+    if (module_.drops_last_operand_first(op->code)) std::reverse(in_order.begin(), in_order.end());
+    for (Op* value : in_order) {
       if (!after.contains(value) && !moved.contains(value)) dying.insert(value);
     }
     if (op->is(Opcode::Yield)) dying.clear();  // The frame has them.
@@ -169,7 +171,7 @@ class Accountant {
     if (op == checked_ || op->is(Opcode::Branch)) {
       release_on_edges(op, after, dying);
     } else {
-      release(dying, op->position);
+      release(dying, op->position, op);
     }
     if (!op->is(Opcode::KeepAlive)) reversed_.push_back(op);
     llvm::append_range(reversed_, llvm::reverse(copies));
@@ -218,16 +220,16 @@ class Accountant {
     }
   }
 
-  void release(const Values& values, Position position) {
+  /// What `after` has borrowed from these values is retained before they go.
+  void release(const Values& values, Position position, const Op* after = nullptr) {
     if (values.empty()) return;
-    // What was just borrowed from these values is retained before they go.
-    auto place = reversed_.end();
-    if (!reversed_.empty() && reversed_.back()->is(Opcode::Retain) &&
-        is_borrowed(reversed_.back()->operands[0]))
-      --place;
-    reversed_.insert(place, function_.make(Opcode::Release, values.getArrayRef(), position));
+    bool is_retained = !reversed_.empty() && reversed_.back()->is(Opcode::Retain) &&
+                       reversed_.back()->operands[0] == after && is_borrowed(after);
+    reversed_.insert(reversed_.end() - (is_retained ? 1 : 0),
+                     function_.make(Opcode::Release, values.getArrayRef(), position));
   }
 
+  const Module& module_;
   Function& function_;
   Liveness liveness_;
   llvm::DenseMap<const Block*, Values> dying_in_;
@@ -239,7 +241,7 @@ class Accountant {
 
 void count_references(const Module& module, Function& function) {
   retain_promoted(module, function);
-  Accountant(function).run();
+  Accountant(module, function).run();
 }
 
 }  // namespace py2cpp::ir
