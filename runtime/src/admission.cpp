@@ -144,7 +144,6 @@ bool run_pending_work(Thread* thread) {
 }
 
 Admission examine(Thread* thread, const PyCodeObject* code) {
-  if (has_pending_work(thread) && !run_pending_work(thread)) return Admission::Raised;
   const Admission depth = examine_stack(thread);
   if (depth != Admission::Compiled) return depth;
   return calls_remaining(thread) <= 0 || is_watched(thread, code) ? Admission::Bytecode

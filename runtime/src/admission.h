@@ -18,6 +18,7 @@ bool prepare_admission();
 /// What an ordinary function's vectorcall is.
 extern vectorcallfunc run_bytecode;
 
+/// Leaves any pending work to the caller.
 Admission examine(Thread* thread, const PyCodeObject* code);
 
 /// Whether the interpreter's own count of C calls, which only two versions keep, is running out.
@@ -37,7 +38,9 @@ PY2CPP_INLINE bool is_clear_to_enter(Thread* thread, const PyCodeObject* code) {
 }
 
 PY2CPP_INLINE Admission admit(Thread* thread, const PyCodeObject* code) {
-  return is_clear_to_enter(thread, code) ? Admission::Compiled : examine(thread, code);
+  if (is_clear_to_enter(thread, code)) return Admission::Compiled;
+  if (has_pending_work(thread) && !run_pending_work(thread)) return Admission::Raised;
+  return examine(thread, code);
 }
 
 }  // namespace py2cpp::runtime

@@ -50,11 +50,13 @@ PySendResult send_to_step(Object object, Object sent, Object* result) {
   const bool fresh = step.state == AsyncSend::State::Fresh;
   Object value = fresh && sent == Py_None && step.value ? step.value : sent;
 
-  const Admission admission = admit_resumption(thread, step.generator, value);
+  const bool misused =
+      step.state == AsyncSend::State::Closed || (fresh && generator->gi_running_async);
+  const Admission admission =
+      misused ? Admission::Bytecode : admit_resumption(thread, step.generator, value);
   *result = null;
   if (admission == Admission::Raised) return PYGEN_ERROR;
-  if (admission != Admission::Compiled || step.state == AsyncSend::State::Closed ||
-      (fresh && generator->gi_running_async)) {
+  if (admission != Admission::Compiled) {
     hand_over_step(object);
     return PyIter_Send(object, sent, result);
   }

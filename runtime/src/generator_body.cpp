@@ -9,7 +9,7 @@ namespace py2cpp::runtime {
 namespace {
 
 /// An exception thrown into a handler gets the one being handled as its context.
-void chain_to_handled(const _PyErr_StackItem& state) {
+[[gnu::cold]] void chain_to_handled(const _PyErr_StackItem& state) {
   if (!state.exc_value || state.exc_value == Py_None) return;
   const Reference exception(take_exception());
   PyErr_SetObject(to_object(Py_TYPE(exception.get())), exception.get());
@@ -37,7 +37,14 @@ void disarm_stop_exceptions(int flags) {
   }
 }
 
-PySendResult finish(Thread* thread, PyGenObject* generator, Object result) {
+void clear_generator_frame(InterpreterFrame& frame) {
+  clear_frame(frame);
+  frame.previous = nullptr;
+  // From 3.12 this reference is the generator's own.
+  if (!PY2CPP_SINCE(12)) release(to_object(frame.code()));
+}
+
+[[gnu::noinline]] PySendResult finish(Thread* thread, PyGenObject* generator, Object result) {
   InterpreterFrame& frame = frame_of(generator);
   thread->exc_info = std::exchange(generator->gi_exc_state.previous_item, nullptr);
   generator->gi_frame_state = FRAME_CLEARED;
@@ -47,10 +54,7 @@ PySendResult finish(Thread* thread, PyGenObject* generator, Object result) {
   Py_CLEAR(generator->gi_exc_state.exc_value);
   // Only on 3.12 does a traceback's frame remember who resumed it last.
   if (PY_MINOR_VERSION != 12) frame.previous = nullptr;
-  clear_frame(frame);
-  frame.previous = nullptr;
-  // From 3.12 this reference is the generator's own.
-  if (!PY2CPP_SINCE(12)) release(to_object(frame.code()));
+  clear_generator_frame(frame);
   return result ? PYGEN_RETURN : PYGEN_ERROR;
 }
 
@@ -62,7 +66,7 @@ PY2CPP_INLINE PySendResult pause_generator(Thread* thread, PyGenObject* generato
 }
 
 /// Has the interpreter carry on from an exit, up to the next yield.
-PySendResult interpret_rest(Thread* thread, PyGenObject* generator, Object& result) {
+[[gnu::cold]] PySendResult interpret_rest(Thread* thread, PyGenObject* generator, Object& result) {
   make_genuine(to_object(generator));
   InterpreterFrame& frame = frame_of(generator);
   result = interpret(thread, frame, frame.offset());
@@ -83,6 +87,17 @@ int8_t suspended_state([[maybe_unused]] const InterpreterFrame& frame) {
 }
 
 }  // namespace
+
+void discard(PyGenObject* generator) {
+  InterpreterFrame& frame = frame_of(generator);
+  generator->gi_frame_state = FRAME_CLEARED;
+  // Unwinding would pop the stack before the locals were released.
+  while (frame.size() > frame.code()->co_nlocalsplus) {
+    frame.set_size(frame.size() - 1);
+    release_if_bound(frame.slots()[frame.size()].object());
+  }
+  clear_generator_frame(frame);
+}
 
 PySendResult Generator::resume(Thread* thread, Object object, Input input, Object& result) {
   PyGenObject* generator = as_generator(object);
@@ -108,12 +123,22 @@ PySendResult Generator::resume(Thread* thread, Object object, Input input, Objec
   return pause_generator(thread, generator, &function);
 }
 
-Object Generator::suspend(int site, Object yielded, Values values) {
-  const Site& place = function_->sites[site];
-  write_state(*frame_, place, values);
-  frame_->set_offset(place.offset + past_yield);
+PY2CPP_INLINE Object Generator::stop_at(const Site& site, Object yielded) {
+  frame_->set_size(static_cast<int>(stack_ - frame_->slots()) + site.depth);
+  frame_->set_offset(site.offset + past_yield);
   outcome_ = Outcome::Yielded;
   return yielded;
+}
+
+Object Generator::suspend(int site, Object yielded, Values values) {
+  write_state(*frame_, function_->sites[site], values);
+  return stop_at(function_->sites[site], yielded);
+}
+
+Object Generator::suspend(int site, Object yielded, const Object* objects) {
+  const Site& place = function_->sites[site];
+  place_objects(frame_->slots(), place, objects);
+  return stop_at(place, yielded);
 }
 
 Object Generator::exit(int site, Values values) {

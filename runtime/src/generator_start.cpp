@@ -1,5 +1,6 @@
 // Calls of a compiled generator function, which make the generator and run none of its body.
 
+#include <algorithm>
 #include <cstring>
 
 #include "frames.h"
@@ -16,6 +17,9 @@ PyTypeObject* lookalike_for(const PyCodeObject* code) {
 }
 
 Object give_body(Object generator, Function& function, PyTypeObject* type) {
+  InterpreterFrame& frame = frame_of(as_generator(generator));
+  std::fill(frame.slots() + frame.size(), frame.stack() + function.code->co_stacksize,
+            Slot::empty());
   set_body(as_generator(generator), &function);
   Py_SET_TYPE(generator, type);
   return generator;

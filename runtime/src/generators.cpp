@@ -10,7 +10,22 @@ void finalize(Object generator) {
   Py_TYPE(generator)->tp_finalize(generator);
 }
 
+/// 3.11 throws GeneratorExit even into a generator with no handlers, which is slow.
+bool needs_no_closing(PyGenObject* generator) {
+  if (PY2CPP_SINCE(12) || generator->gi_frame_state != FRAME_SUSPENDED) return false;
+  const PyCodeObject* code = frame_of(generator).code();
+  return (code->co_flags & CO_GENERATOR) && PyBytes_GET_SIZE(code->co_exceptiontable) == 0 &&
+         !generator->gi_weakreflist && !frame_of(generator).frame_object &&
+         !is_delegating(generator) && is_undisturbed(current_thread(), code);
+}
+
 void deallocate(Object generator) {
+  if (needs_no_closing(as_generator(generator))) {
+    // What its locals run as they die must not find it through the cycle collector.
+    PyObject_GC_UnTrack(generator);
+    discard(as_generator(generator));
+    PyObject_GC_Track(generator);
+  }
   hand_over(generator);
   Py_TYPE(generator)->tp_dealloc(generator);
 }
@@ -111,6 +126,27 @@ bool deliver(Thread* thread, PyGenObject* generator, Thrown thrown, Generator::I
   return true;
 }
 
+[[gnu::noinline]] PySendResult send_carefully(Thread* thread, Object generator, Object value,
+                                              Object& result) {
+  const Admission admission = admit_resumption(thread, generator, value);
+  if (admission == Admission::Compiled)
+    return Generator::resume(thread, generator, {value}, result);
+  result = null;
+  if (admission == Admission::Raised) return PYGEN_ERROR;
+  hand_over(generator);
+  return Py_TYPE(generator)->tp_as_async->am_send(generator, value, &result);
+}
+
+PY2CPP_INLINE PySendResult send_quickly(Object object, Object value, Object& result) {
+  Thread* thread = current_thread();
+  const PyGenObject* generator = as_generator(object);
+  if (is_resumable(generator, value) && is_clear_to_enter(thread, body_of(generator)->code))
+      [[likely]] {
+    return Generator::resume(thread, object, {value}, result);
+  }
+  return send_carefully(thread, object, value, result);
+}
+
 }  // namespace
 
 Object call_named(Object object, const char* name, const Object* arguments, Py_ssize_t count) {
@@ -137,21 +173,30 @@ bool is_delegating(PyGenObject* generator) {
   return (yield[code_unit_size + 1] & kind_bits) >= after_yield_from;
 }
 
-PySendResult send_to_generator(Object generator, Object value, Object* result) {
-  Thread* thread = current_thread();
-  const Admission admission = admit_resumption(thread, generator, value);
-  if (admission == Admission::Compiled) [[likely]] {
-    return Generator::resume(thread, generator, {value}, *result);
+Admission admit_resumption(Thread* thread, Object object, Object& value) {
+  PyGenObject* generator = as_generator(object);
+  if (generator->gi_frame_state == FRAME_CREATED && has_pending_work(thread) &&
+      !run_pending_work(thread)) {
+    return Admission::Raised;
   }
-  *result = null;
-  if (admission == Admission::Raised) return PYGEN_ERROR;
-  hand_over(generator);
-  return Py_TYPE(generator)->tp_as_async->am_send(generator, value, result);
+  if (!is_resumable(generator, value)) return Admission::Bytecode;
+  const Admission admission = examine(thread, body_of(generator)->code);
+  // As in the interpreter, a signal is raised at the yield of the innermost generator.
+  if (admission == Admission::Compiled && value && has_pending_work(thread) &&
+      generator->gi_frame_state != FRAME_CREATED && !is_delegating(generator)) {
+    const Busy busy(thread, generator);
+    if (!run_pending_work(thread)) value = null;
+  }
+  return admission;
+}
+
+PySendResult send_to_generator(Object generator, Object value, Object* result) {
+  return send_quickly(generator, value, *result);
 }
 
 Object next_of_generator(Object generator) {
   Object result = null;
-  if (send_to_generator(generator, Py_None, &result) != PYGEN_RETURN) [[likely]]
+  if (send_quickly(generator, Py_None, result) != PYGEN_RETURN) [[likely]]
     return result;
   if (result != Py_None) return stop_iteration(result);
   release(result);
@@ -166,7 +211,8 @@ Object send_method(Object generator, Object value) {
 
 Object throw_method(Object object, const Object* arguments, Py_ssize_t count) {
   Thread* thread = current_thread();
-  const Admission admission = admit_resumption(thread, object, null);
+  Object value = null;
+  const Admission admission = admit_resumption(thread, object, value);
   if (admission == Admission::Raised) return null;
 
   const Thrown thrown = {{arguments, static_cast<size_t>(count)}};

@@ -32,19 +32,16 @@ inline void hand_over(Object generator) {
 
 /// Whether the compiled body can be resumed with this value, or with an exception if it is null.
 /// The interpreter gets every case that is an error.
-PY2CPP_INLINE Admission admit_resumption(Thread* thread, Object object, Object value) {
-  const PyGenObject* generator = as_generator(object);
-  const auto is_ready = [&] {
-    return is_waiting(generator) && body_of(generator) &&
-           (value == Py_None || generator->gi_frame_state != FRAME_CREATED);
-  };
-  if (!is_ready()) return Admission::Bytecode;
-  if (is_clear_to_enter(thread, body_of(generator)->code)) [[likely]]
-    return Admission::Compiled;
-  // Pending work may resume the generator itself.
-  const Admission admission = examine(thread, body_of(generator)->code);
-  return admission == Admission::Compiled && !is_ready() ? Admission::Bytecode : admission;
+PY2CPP_INLINE bool is_resumable(const PyGenObject* generator, Object value) {
+  return is_waiting(generator) && body_of(generator) &&
+         (value == Py_None || generator->gi_frame_state != FRAME_CREATED);
 }
+
+/// Also serves pending work. If that raises inside the generator, `value` becomes null.
+Admission admit_resumption(Thread* thread, Object generator, Object& value);
+
+/// Ends a suspended generator that could not tell if GeneratorExit were thrown in.
+void discard(PyGenObject* generator);
 
 /// Calls one of the object's methods by name.
 Object call_named(Object object, const char* name, const Object* arguments, Py_ssize_t count);

@@ -10,6 +10,9 @@
 #include "py2cpp/generator.h"
 
 namespace py2cpp::runtime {
+
+PyTypeObject offset_type = {.ob_base = PyVarObject_HEAD_INIT(&PyType_Type, 0).tp_name = "offset"};
+
 namespace {
 
 /// From 3.14 a handler's offset is no object. Compiled code holds one of these in its place.
@@ -17,16 +20,6 @@ struct Offset {
   PyObject header;
   intptr_t value;
 };
-
-PyTypeObject offset_type = {.ob_base = PyVarObject_HEAD_INIT(&PyType_Type, 0).tp_name = "offset"};
-
-Slot slot_owning(Object object) {
-  if (!PY2CPP_SINCE(14) || !object || !Py_IS_TYPE(object, &offset_type)) {
-    return Slot::owning(object);
-  }
-  release(object);
-  return Slot::of_integer(offset_value(object));
-}
 
 constexpr uint64_t receiver_bit = 1;
 
@@ -50,26 +43,6 @@ Object unpack_value(ValueKind kind, uint64_t word) {
       return reinterpret_cast<Object>(word & ~receiver_bit);
   }
 }
-
-/// Reads a site's destinations, one value's at a time.
-class Destinations {
- public:
-  explicit Destinations(const Site& site) : text_(site.destinations) {}
-
-  /// Calls `visit` with each slot of the next value, and whether that slot is the last.
-  template <typename Visit>
-  void for_next_value(Visit visit) {
-    for (bool last = false; !last; ++text_) {
-      int slot = 0;
-      for (; *text_ >= '0'; ++text_) slot = slot * 10 + (*text_ - '0');
-      last = *text_ != ',';
-      visit(slot, last);
-    }
-  }
-
- private:
-  const char* text_;
-};
 
 /// Where a method load leaves null for a callable that does not want the receiver.
 constexpr int null_position = PY2CPP_SINCE(13) ? 1 : 0;
@@ -122,23 +95,15 @@ void write_state(InterpreterFrame& frame, const Site& site, Values values) {
   unpack_values(values, objects);
 
   for (Slot& slot : std::span(frame.stack(), site.depth)) slot = Slot::empty();
-  Destinations destinations(site);
-  bool has_methods = false;
-  for (size_t i = 0; i < count; ++i) {
-    has_methods |= values.kinds[i] == ValueKind::Method;
-    destinations.for_next_value([&](int slot, bool last) {
-      const Slot value = slot_owning(last ? objects[i] : retain_if_bound(objects[i]));
-      release_if_bound(std::exchange(frame.slots()[slot], value).object());
-    });
-  }
-  if (has_methods) rewrite_methods(frame, site, values);
+  place_objects(frame.slots(), site, objects);
+  rewrite_methods(frame, site, values);
   frame.set_size(frame.code()->co_nlocalsplus + site.depth);
 }
 
 Method Generator::take_method(int depth) {
   Slot* pair = stack_ + depth;
-  if (pair[null_position].object()) return {pair[0].object(), true};
-  Object callable = pair[1 - null_position].object();
+  if (pair[null_position].object()) return {take(depth), true};
+  Object callable = take(depth + 1 - null_position);
   pair[1] = Slot::owning(retain(Py_None));
   return {callable, false};
 }

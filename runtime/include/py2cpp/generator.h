@@ -33,7 +33,12 @@ class Generator : public Activation {
 
   template <typename... Types>
   PY2CPP_INLINE Object yield(int site, Object yielded, Types... values) {
-    return suspend(site, yielded, Pack<Types...>(values...).values());
+    if constexpr ((std::same_as<Types, Method> || ...)) {
+      return suspend(site, yielded, Pack<Types...>(values...).values());
+    } else {
+      const Object objects[] = {owned_object(values)..., null};
+      return suspend(site, yielded, objects);
+    }
   }
 
   template <typename... Types>
@@ -41,12 +46,12 @@ class Generator : public Activation {
     return exit(site, Pack<Types...>(values...).values());
   }
 
-  // These take back what a yield left on the stack.
+  // These take back what a yield left on the stack, which is all null while the body runs.
   PY2CPP_INLINE Object take(int depth) {
-    const Slot slot = stack_[depth];
+    const Slot slot = std::exchange(stack_[depth], Slot::empty());
     return slot.is_integer() ? offset_object(slot.integer()) : slot.object();
   }
-  PY2CPP_INLINE Loop take_loop(int depth) { return Loop(stack_[depth].object()); }
+  PY2CPP_INLINE Loop take_loop(int depth) { return Loop(Local(stack_[depth]).take()); }
   Method take_method(int depth);
 
   PY2CPP_INLINE Object sent() const { return retain_if_bound(input_.value); }
@@ -68,6 +73,8 @@ class Generator : public Activation {
       : Activation(thread, function, frame), stack_(frame.stack()), input_(input) {}
 
   Object suspend(int site, Object yielded, Values values);
+  Object suspend(int site, Object yielded, const Object* objects);
+  Object stop_at(const Site& site, Object yielded);
   [[gnu::cold]] Object exit(int site, Values values);
 
   Slot* stack_;
