@@ -7,6 +7,7 @@ may have planned a disturbance for that moment.
 import builtins
 import enum
 import functools
+import functools
 
 from fuzzer.describe import describe
 
@@ -61,8 +62,9 @@ def note(value):
     return value
 
 
-def last(*values):
-    return values[-1]
+# Called through C in both runs, since compiled code never hands a callee its temporaries to free.
+# docs/semantics.md lists that difference.
+last = functools.partial(lambda *values: values[-1])
 
 
 def at(moment, disturbance):
