@@ -30,7 +30,7 @@ class Workshop:
 
 
 def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
-    return Program("source", benchmark.source)
+    return Program("source", benchmark.source, benchmark)
 
 
 def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
@@ -38,7 +38,7 @@ def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
     compiler = workshop.build_dir / "bin" / "py2cpp"
     options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
     run_tool([str(compiler), str(benchmark.source), *options], workshop.scratch)
-    return Program("extension", workshop.scratch / workshop.extension_name(benchmark))
+    return Program("extension", workshop.scratch / workshop.extension_name(benchmark), benchmark)
 
 
 def build_with_mypyc(benchmark: Benchmark, workshop: Workshop) -> Program:
@@ -55,7 +55,8 @@ def build_twin(benchmark: Benchmark, workshop: Workshop) -> Program | None:
     library = f"{benchmark.name}.so"
     command = [CXX, *TWIN_FLAGS, benchmark.twin.name, "-o", library]
     toolchain = run_tool([CXX, "--version"], workshop.scratch)
-    return Program("library", build_cached(benchmark.twin, command, toolchain, library, workshop))
+    path = build_cached(benchmark.twin, command, toolchain, library, workshop)
+    return Program("library", path, benchmark)
 
 
 def build_extension(
@@ -65,7 +66,7 @@ def build_extension(
     toolchain = f"{version(distribution)} {workshop.baseline.version}"
     product = workshop.extension_name(benchmark)
     path = build_cached(benchmark.source, command, toolchain, product, workshop)
-    return Program("extension", path)
+    return Program("extension", path, benchmark)
 
 
 def build_cached(

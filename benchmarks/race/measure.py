@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from race.results import ContenderError, Lap
+from race.suite import Benchmark
 
 STOPWATCH = Path(__file__).with_name("stopwatch.py")
 EXIT_LINE = re.compile(r"^py2cpp: .*, (\d+) times?$", re.MULTILINE)
@@ -18,6 +19,7 @@ EXIT_LINE = re.compile(r"^py2cpp: .*, (\d+) times?$", re.MULTILINE)
 class Program:
     kind: Literal["source", "extension", "library"]
     path: Path
+    benchmark: Benchmark
 
 
 def time_once(program: Program, python: str, scale: int) -> Lap:
@@ -38,6 +40,10 @@ def launch(
     # An inherited PY2CPP_DISABLE or PY2CPP_STATS would change what is timed.
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("PY2CPP_")}
     command = [python, "-I", "-B", str(STOPWATCH), program.kind, str(program.path), str(scale)]
+    if program.benchmark.is_script:
+        command += ["--script"]
+    if program.benchmark.inputs:
+        command += ["--inputs", str(program.benchmark.inputs)]
     done = subprocess.run(
         command, env=inherited | settings, capture_output=True, text=True, check=False
     )

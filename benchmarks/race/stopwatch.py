@@ -1,23 +1,40 @@
-"""Times one call of a benchmark in this process: stopwatch.py KIND FILE SCALE."""
+"""Times one run of a benchmark in this process, in CPU time, and prints the result as JSON."""
 
+import argparse
+import contextlib
 import ctypes
 import importlib
 import importlib.machinery
+import io
 import json
+import runpy
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
+
+LOADERS = {
+    "source": importlib.machinery.SourceFileLoader,
+    "extension": importlib.machinery.ExtensionFileLoader,
+}
 
 
-def load_module(path: Path, loader: type) -> Callable[[int], str]:
+def import_file(kind: str, path: Path) -> ModuleType:
     sys.path.insert(0, str(path.parent))
     module = importlib.import_module(path.name.partition(".")[0])
     spec = module.__spec__
-    if spec is None or spec.origin != str(path) or not isinstance(spec.loader, loader):
-        sys.exit(f"expected {loader.__name__} to load {path}, but the import found {spec}")
-    run: Callable[[int], str] = module.run
-    return run
+    if spec is None or spec.origin != str(path) or not isinstance(spec.loader, LOADERS[kind]):
+        sys.exit(f"expected to load {path} as {kind}, but the import found {spec}")
+    return module
+
+
+def run_script(kind: str, path: Path, scale: int) -> str:
+    """Importing is the one way to run a script that every compiler has."""
+    sys.argv = [str(path), str(scale)]
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        import_file(kind, path)
+    return output.getvalue().strip()
 
 
 def load_library(path: Path) -> Callable[[int], str]:
@@ -27,12 +44,14 @@ def load_library(path: Path) -> Callable[[int], str]:
     return lambda scale: str(run(scale), "utf-8")
 
 
-def load(kind: str, path: Path) -> Callable[[int], str]:
-    if kind == "library":
-        return load_library(path)
-    if kind == "extension":
-        return load_module(path, importlib.machinery.ExtensionFileLoader)
-    return load_module(path, importlib.machinery.SourceFileLoader)
+def prepare(options: argparse.Namespace) -> Callable[[], str]:
+    """Do all that is not timed, and return the rest."""
+    kind, path, scale = options.kind, options.path, options.scale
+    if options.script:
+        return lambda: run_script(kind, path, scale)
+    run = load_library(path) if kind == "library" else import_file(kind, path).run
+    inputs = runpy.run_path(options.inputs)["make"](scale) if options.inputs else ()
+    return lambda: run(scale, *inputs)
 
 
 def peak_bytes() -> int:
@@ -42,11 +61,16 @@ def peak_bytes() -> int:
 
 
 def main() -> None:
-    run = load(sys.argv[1], Path(sys.argv[2]))
-    scale = int(sys.argv[3])
-    start = time.perf_counter()
-    checksum = run(scale)
-    seconds = time.perf_counter() - start
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=[*LOADERS, "library"])
+    parser.add_argument("path", type=Path)
+    parser.add_argument("scale", type=int)
+    parser.add_argument("--script", action="store_true", help="time the import itself")
+    parser.add_argument("--inputs", metavar="FILE", help="its make(scale) gives more arguments")
+    work = prepare(parser.parse_args())
+    start = time.process_time()
+    checksum = work()
+    seconds = time.process_time() - start
     print(json.dumps({"seconds": seconds, "peak_bytes": peak_bytes(), "checksum": checksum}))
 
 

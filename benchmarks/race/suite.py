@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SETS = ("kernels", "apps")
+SETS = ("kernels", "apps", "styles")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,17 @@ class Benchmark:
     def twin(self) -> Path:
         """Where the hand-written C++ version is, if there is one."""
         return self.source.with_suffix(".cpp")
+
+    @property
+    def inputs(self) -> Path | None:
+        """The module that makes more arguments for `run`. It is neither compiled nor timed."""
+        path = self.source.parent / "inputs" / self.source.name
+        return path if path.exists() else None
+
+    @property
+    def is_script(self) -> bool:
+        """A script has no `run`: it reads the scale from its arguments, and prints its checksum."""
+        return "\ndef run(" not in self.source.read_text(encoding="utf-8")
 
 
 def all_benchmarks() -> list[Benchmark]:
