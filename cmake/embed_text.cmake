@@ -1,5 +1,9 @@
 # Builds text files, such as the probe script and the templates, into the compiler.
 
+# All that clang-tidy needs built.
+add_custom_target(generated_headers)
+add_dependencies(generated_headers py2cpp_precompiled)
+
 # py2cpp_embed_text(TARGET FILE SYMBOL)
 #
 # Lets TARGET include "embedded/SYMBOL.h", which defines the std::string_view
@@ -15,6 +19,8 @@ function(py2cpp_embed_text target file symbol)
             -P "${script}"
     DEPENDS "${file}" "${script}"
     VERBATIM)
-  target_sources(${target} PRIVATE "${header}")
+  add_custom_target(embed_${symbol} DEPENDS "${header}")
+  add_dependencies(generated_headers embed_${symbol})
+  add_dependencies(${target} embed_${symbol})
   target_include_directories(${target} PRIVATE "${include_root}")
 endfunction()

@@ -16,10 +16,8 @@ py2cpp_component(driver
   DEPENDS emit frontend ir)
 py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
 target_link_libraries(py2cpp_driver PRIVATE Boost::program_options ${PY2CPP_CLANG_LIBRARY})
-set_property(SOURCE clang.cpp PROPERTY
-  COMPILE_DEFINITIONS "PY2CPP_LLVM_TOOLS_DIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
-set_property(SOURCE options.cpp PROPERTY
-  COMPILE_DEFINITIONS "PY2CPP_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(py2cpp_driver PRIVATE
+  "PY2CPP_LLVM_TOOLS_DIR=\"${LLVM_TOOLS_BINARY_DIR}\"" "PY2CPP_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(py2cpp main.cpp)
 target_link_libraries(py2cpp PRIVATE py2cpp_driver)

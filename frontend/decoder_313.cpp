@@ -12,12 +12,12 @@ void access_two_locals(Decoder& d) {
   d.local(first, d.argument() >> 4).local(second, d.argument() & 15);
 }
 
-void load_global(Decoder& d) {
+void load_global_then_null(Decoder& d) {
   d.apply(Op::LoadGlobal).named();
   if (d.flag(1)) d.push_null();
 }
 
-void load_super_attribute(Decoder& d) {
+void load_super_attribute_then_null(Decoder& d) {
   write_super_attr(d);
   if (d.flag(1)) d.push_null();
 }
@@ -39,8 +39,8 @@ void define_313_rules(Rules& rules) {
       {"LOAD_FAST_LOAD_FAST", access_two_locals<Action::LoadLocal, Action::LoadLocal>},
       {"STORE_FAST_LOAD_FAST", access_two_locals<Action::StoreLocal, Action::LoadLocal>},
       {"STORE_FAST_STORE_FAST", access_two_locals<Action::StoreLocal, Action::StoreLocal>},
-      {"LOAD_GLOBAL", load_global},
-      {"LOAD_SUPER_ATTR", load_super_attribute},
+      {"LOAD_GLOBAL", load_global_then_null},
+      {"LOAD_SUPER_ATTR", load_super_attribute_then_null},
 
       {"TO_BOOL", [](Decoder& d) { d.apply(Op::Truth); }},
       {"COMPARE_OP", compare},

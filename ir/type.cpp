@@ -59,10 +59,11 @@ Type join_arguments(Type left, Type right) {
   return {left.kind(), arguments};
 }
 
-bool is_number(Type type) { return type.is_integer() || type.is(Kind::Float, Kind::Number); }
-
 Type join_different(Type left, Type right) {
   auto either = [&](auto... kinds) { return left.is(kinds...) || right.is(kinds...); };
+  auto is_number = [](Type type) {
+    return type.is_integer() || type.is(Kind::Float, Kind::Number);
+  };
   auto both = [&](auto... kinds) { return left.is(kinds...) && right.is(kinds...); };
   if (either(Kind::Unbound)) {
     return {Kind::Unbound, {join(without(Kind::Unbound, left), without(Kind::Unbound, right))}};
@@ -72,7 +73,8 @@ Type join_different(Type left, Type right) {
   if (is_number(left) && is_number(right)) return Kind::Number;
   if (both(Kind::Char, Kind::Str)) return Kind::Str;
   bool same_shape = left.kind() == right.kind() && left.name() == right.name();
-  if (same_shape && (!left.is(Kind::Record) || left.arguments().size() == right.arguments().size())) {
+  if (same_shape &&
+      (!left.is(Kind::Record) || left.arguments().size() == right.arguments().size())) {
     return join_arguments(left, right);
   }
   if (both(Kind::Tuple, Kind::Record)) return {Kind::Tuple, {join(left.item(), right.item())}};
@@ -119,7 +121,8 @@ Type Type::argument(size_t index) const {
 }
 
 bool Type::is_inert() const {
-  if (is(Kind::Optional, Kind::Unbound)) return argument(0).is(Kind::Never) || argument(0).is_inert();
+  if (is(Kind::Optional, Kind::Unbound))
+    return argument(0).is(Kind::Never) || argument(0).is_inert();
   return is(Kind::Number) || (kind() >= Kind::None && kind() <= Kind::Bytes);
 }
 

@@ -9,6 +9,8 @@
 
 namespace py2cpp::ir {
 
+inline bool is_number(Type type) { return type.is_integer() || type.is(Kind::Float, Kind::Number); }
+
 /// As `join`, but hopeful: it need not cover both, since guards check it.
 Type widen(Type left, Type right);
 

@@ -79,13 +79,13 @@ Type dict_items(Arguments arguments) {
   return {Kind::Iterable, {Type(Kind::Record, {an_item(arguments), dict_value(arguments)})}};
 }
 
-struct Row {
+struct LibraryRow {
   llvm::StringRef owner;
   llvm::StringRef names;
   Rule rule;
 };
 
-const Row rows[] = {
+const LibraryRow rows[] = {
     {"builtins", "len ord hash id", always<Kind::Int>},
     {"builtins", "int", integer},
     {"builtins", "float", always<Kind::Float>},
@@ -140,7 +140,7 @@ const Row rows[] = {
 
 llvm::StringMap<Rule> index_rows() {
   llvm::StringMap<Rule> rules;
-  for (const Row& row : rows) {
+  for (const LibraryRow& row : rows) {
     for (llvm::StringRef name : llvm::split(row.names, ' ')) {
       rules[(row.owner + "." + name).str()] = row.rule;
     }

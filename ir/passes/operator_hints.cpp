@@ -10,7 +10,6 @@ namespace {
 constexpr int64_t widest_small_shift = 32;
 constexpr int64_t highest_small_power = 3;
 
-bool is_number(Type type) { return type.is_integer() || type.is(Kind::Float, Kind::Number); }
 bool is_sequence(Type type) {
   return type.is(Kind::Str, Kind::Char, Kind::Bytes, Kind::List, Kind::Tuple, Kind::Record);
 }

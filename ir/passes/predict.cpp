@@ -9,6 +9,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -24,8 +25,6 @@ Type widest(llvm::ArrayRef<Op*> values, size_t first = 0, size_t stride = 1) {
   }
   return all;
 }
-
-bool is_number(Type type) { return type.is_integer() || type.is(Kind::Float, Kind::Number); }
 
 /// What a value is, given the annotation of the local that it is stored in.
 Type annotated(Type value, Type annotation) {
@@ -47,6 +46,7 @@ class Predictor {
     for_each_shared_hint([&](Type& hint) {
       if (!hint.is(Kind::Never)) declared_.insert(&hint);
     });
+    find_overridden_methods();
   }
 
   void run() {
@@ -73,6 +73,16 @@ class Predictor {
       visit(function->result_hint);
       for (int slot = 0; slot < function->parameter_count; ++slot)
         visit(function->locals[slot].hint);
+    }
+  }
+
+  void find_overridden_methods() {
+    for (const auto& [name, declaration] : module_.classes) {
+      for (const std::string& base : declaration.bases) {
+        for (const auto& [member, hint] : declaration.members) {
+          overridden_.insert(module_.member(base, member).name());
+        }
+      }
     }
   }
 
@@ -153,6 +163,7 @@ class Predictor {
   FunctionIndex functions_;
   llvm::DenseSet<const Type*> declared_;
   llvm::DenseSet<const Op*> growing_;
+  llvm::StringSet<> overridden_;
   Function* function_ = nullptr;
   const Op* yield_ = nullptr;  ///< The latest in the block.
   bool hopeful_ = true;
@@ -316,8 +327,9 @@ Type Predictor::attribute_hint(Type owner, const std::string& name) {
   if (const Type* field = field_hint(owner, name)) return *field;
   if (!owner.is(Kind::Instance, Kind::Class)) return Kind::Object;
   Type member = module_.member(owner.name(), name);
-  bool binds = member.is(Kind::Function) && owner.is(Kind::Instance);
-  return binds ? Type::named(Kind::Bound, member.name()) : member;
+  if (!member.is(Kind::Function) || !owner.is(Kind::Instance)) return member;
+  if (overridden_.contains(member.name())) return {Kind::Callable, {result_of(member, {})}};
+  return Type::named(Kind::Bound, member.name());
 }
 
 Type Predictor::operator_hint(const Op* op) {
