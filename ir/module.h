@@ -18,7 +18,7 @@ struct Constant {
   Type type = Kind::Object;  ///< Exact, and as narrow as can be: `char` rather than `str`.
   /// The value of an int, word or bool, the bits of a float, or the code point of a char.
   int64_t bits = 0;
-  std::string text;  ///< A name's own text, and a shortened repr of anything else. Valid UTF-8.
+  std::string text;      ///< A name's own text, and a shortened repr of anything else. Valid UTF-8.
   bool is_name = false;  ///< It is a str that is an identifier.
 };
 
@@ -55,7 +55,7 @@ class Module {
   std::vector<std::string> source_lines;  ///< Valid UTF-8, without line ends.
 
   std::vector<Constant> constants;
-  int none = 0;  ///< The constant that is None.
+  int none = 0;                           ///< The constant that is None.
   std::map<std::string, Global> globals;  ///< Also the builtins that are not shadowed.
   std::map<std::string, Class> classes;
   std::map<std::string, Type> cells;  ///< Each closure cell's annotation, or `never`.

@@ -20,7 +20,7 @@ struct Row {
 };
 
 std::vector<OpInfo> read_rows() {
-#define FAST(code, name, replaces, operands, result, effect, failure, spelling)                 \
+#define FAST(code, name, replaces, operands, result, effect, failure, spelling)                   \
   {{Opcode::code, name, replaces, {}, false, result, Effect::effect, Failure::failure, spelling}, \
    operands},
 #define OP(code, name, ...) FAST(code, name, "", __VA_ARGS__)

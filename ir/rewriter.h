@@ -18,7 +18,8 @@ class Rewriter {
   void run(llvm::function_ref<void(Op*)> visit);
 
   /// Adds an operation with the position and state of the one being visited, and before it.
-  Op* emit(Opcode code, llvm::ArrayRef<Op*> operands, int64_t number = 0, llvm::StringRef text = "");
+  Op* emit(Opcode code, llvm::ArrayRef<Op*> operands, int64_t number = 0,
+           llvm::StringRef text = "");
   /// From here on, `emit` adds after the operation being visited.
   void keep();
   void remove() { placed_ = true; }

@@ -124,7 +124,8 @@ void retain_promoted(const Module& module, Function& function) {
 /// Moves, copies and releases the owned values.
 class Accountant {
  public:
-  Accountant(const Module& module, Function& function) : module_(module), function_(function), liveness_(function, is_owned) {}
+  Accountant(const Module& module, Function& function)
+      : module_(module), function_(function), liveness_(function, is_owned) {}
 
   void run() {
     // Predecessors come first, bar merges, and nothing dies on the way into one of those.
