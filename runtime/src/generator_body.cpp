@@ -86,6 +86,21 @@ int8_t suspended_state([[maybe_unused]] const InterpreterFrame& frame) {
   return FRAME_SUSPENDED;
 }
 
+PY2CPP_INLINE PySendResult send_to(Object iterator, Object value, Object& result) {
+  const PyAsyncMethods* methods = Py_TYPE(iterator)->tp_as_async;
+  const sendfunc send = methods && methods->am_send ? methods->am_send : PyIter_Send;
+  return send(iterator, value, &result);
+}
+
+/// Takes a step of the delegation that the frame is suspended in, from the SEND before the yield.
+PY2CPP_INLINE PySendResult pass_on(InterpreterFrame& frame, Object value, Object& result) {
+  constexpr int distance = Generator::past_yield + (PY2CPP_SINCE(12) ? 2 : 1) * code_unit_size;
+  frame.instruction -= distance;
+  const PySendResult outcome = send_to(current_delegate(frame), value, result);
+  frame.instruction += distance;
+  return outcome;
+}
+
 }  // namespace
 
 void discard(PyGenObject* generator) {
@@ -104,16 +119,23 @@ PySendResult Generator::resume(Thread* thread, Object object, Input input, Objec
   InterpreterFrame& frame = frame_of(generator);
   Function& function = *body_of(generator);
 
+  const bool passes_on = input.value && !input.delegate_ended && is_delegating(generator);
   generator->gi_frame_state = FRAME_EXECUTING;
   generator->gi_exc_state.previous_item = std::exchange(thread->exc_info, &generator->gi_exc_state);
-  frame.set_size(function.code->co_nlocalsplus);  // The body takes the stack.
   frame.set_compiled(true);
   link(thread, frame);
   if (!input.value) [[unlikely]]
     chain_to_handled(generator->gi_exc_state);
 
   Generator run(thread, function, frame, input);
-  result = function.body(run);
+  // While a delegate keeps yielding, the body would only come back to the same place.
+  if (passes_on && pass_on(frame, input.value, result) == PYGEN_NEXT) {
+    run.outcome_ = Outcome::Yielded;
+  } else {
+    if (passes_on) run.input_ = {Py_None, /*delegate_ended=*/true, result};
+    frame.set_size(function.code->co_nlocalsplus);  // The body takes the stack.
+    result = function.body(run);
+  }
 
   unlink(thread, frame);
   frame.set_compiled(false);
@@ -151,8 +173,9 @@ Object Generator::exit(int site, Values values) {
 }
 
 Object Generator::send(Object iterator, Object value) {
-  Object result = std::exchange(input_.delegate_result, null);
-  send_finished_ = result || PyIter_Send(iterator, value, &result) != PYGEN_NEXT;
+  Object result = input_.delegate_result;
+  send_finished_ =
+      std::exchange(input_.delegate_ended, false) || send_to(iterator, value, result) != PYGEN_NEXT;
   return result;
 }
 

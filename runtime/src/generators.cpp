@@ -92,17 +92,12 @@ class Busy {
   int8_t state_;
 };
 
-/// From 3.15 the iterator has a null index above it.
-Object current_delegate(InterpreterFrame& frame) {
-  return frame.slots()[frame.size() - (PY2CPP_SINCE(15) ? 2 : 1)].object();
-}
-
 /// On 3.11 a delegate that stops has finished the delegation. Later, the bytecode sees to that.
 Generator::Input input_after_delegate_raised() {
   if (PY2CPP_SINCE(12) || !PyErr_ExceptionMatches(PyExc_StopIteration)) return {};
   const Reference stop(take_exception());
   Object value = reinterpret_cast<PyStopIterationObject*>(stop.get())->value;
-  return {Py_None, retain(value ? value : Py_None)};
+  return {Py_None, /*delegate_ended=*/true, retain(value ? value : Py_None)};
 }
 
 /// Gets the exception to where it is raised. False if the generator is not to be resumed, because
@@ -162,15 +157,6 @@ Object stop_iteration(Object value) {
     PyErr_SetObject(PyExc_StopIteration, stop.get());
   }
   return null;
-}
-
-bool is_delegating(PyGenObject* generator) {
-  if (generator->gi_frame_state == FRAME_CREATED || !is_waiting(generator)) return false;
-  // The low bits of the argument of the RESUME after a yield say what kind of yield it is.
-  constexpr int kind_bits = 3;
-  constexpr int after_yield_from = 2;
-  const char* yield = frame_of(generator).instruction - Generator::past_yield;
-  return (yield[code_unit_size + 1] & kind_bits) >= after_yield_from;
 }
 
 Admission admit_resumption(Thread* thread, Object object, Object& value) {

@@ -73,6 +73,18 @@ Object throw_method(Object generator, const Object* arguments, Py_ssize_t count)
 bool ready_generator_lookalike(PyTypeObject& type, PyTypeObject& base);
 
 /// Whether the generator is suspended in a `yield from` or an `await`.
-bool is_delegating(PyGenObject* generator);
+PY2CPP_INLINE bool is_delegating(PyGenObject* generator) {
+  if (generator->gi_frame_state == FRAME_CREATED || !is_waiting(generator)) return false;
+  // The low bits of the argument of the RESUME after a yield say what kind of yield it is.
+  constexpr int kind_bits = 3;
+  constexpr int after_yield_from = 2;
+  const char* yield = frame_of(generator).instruction - Generator::past_yield;
+  return (yield[code_unit_size + 1] & kind_bits) >= after_yield_from;
+}
+
+/// From 3.15 the iterator has a null index above it.
+PY2CPP_INLINE Object current_delegate(InterpreterFrame& frame) {
+  return frame.slots()[frame.size() - (PY2CPP_SINCE(15) ? 2 : 1)].object();
+}
 
 }  // namespace py2cpp::runtime

@@ -126,6 +126,34 @@ def show_throwing_into_delegations():
                 attempt(generator.close)
 
 
+def show_a_delegation_from_inside():
+    def inner():
+        for _ in range(2):
+            yield outer.gi_running, outer.gi_yieldfrom, outer.gi_frame.f_lasti
+        raise KeyError
+
+    outer = relay(inner())
+    for _ in range(3):
+        attempt(next, outer)
+
+
+def show_abandoned_generators():
+    class Noisy:
+        def __init__(self, name):
+            self.name = name
+
+        def __del__(self):
+            print(self.name)
+
+    def hold(local):
+        for _ in [1, Noisy("on the stack")]:
+            yield
+
+    for _ in range(2):
+        next(hold(Noisy("local")))
+        print("after")
+
+
 def show_the_handled_exception():
     def handle():
         try:

@@ -18,7 +18,9 @@ class Generator : public Activation {
   /// What a generator is resumed with.
   struct Input {
     Object value = null;  ///< Borrowed. Null if an exception is being thrown in.
-    /// What the iterator that it delegates to has returned already, if it has. Owned.
+    /// Whether the iterator that it delegates to has ended already, and what that returned: owned,
+    /// or null if it raised.
+    bool delegate_ended = false;
     Object delegate_result = null;
   };
 
