@@ -1,19 +1,18 @@
 """growth.py MODULE REPEATS: prints by how much the process grows over REPEATS calls of main().
 
-Caches fill and tables resize now and then, but a leak shows every time, so each figure is the least
-of several rounds.
+Caches and free lists fill, and tables resize now and then, but a leak shows every time. So each
+figure is the least over rounds, which go on until nothing grows.
 """
 
 import contextlib
 import ctypes
 import gc
 import importlib
-import itertools
 import json
 import os
 import sys
 
-ROUNDS = 4
+MOST_ROUNDS = 40
 
 
 class MallocInfo(ctypes.Structure):
@@ -50,11 +49,21 @@ def measure_after(main, repeats):
     with open(os.devnull, "w") as sink, contextlib.redirect_stdout(sink):
         for _ in range(repeats):
             main()
-    return json.dumps(measure())  # As text, so that the record itself is a single block.
+    return measure()
+
+
+def least_growth(main, repeats):
+    before = measure_after(main, repeats)
+    least = dict.fromkeys(before, sys.maxsize)
+    for _ in range(MOST_ROUNDS):
+        after = measure_after(main, repeats)
+        least = {key: min(least[key], after[key] - before[key]) for key in least}
+        if max(least.values()) <= 0:
+            break
+        before = after
+    return least
 
 
 if __name__ == "__main__":
     module = importlib.import_module(sys.argv[1])
-    records = [measure_after(module.main, int(sys.argv[2])) for _ in range(1 + ROUNDS)]
-    rounds = list(itertools.pairwise(map(json.loads, records)))
-    print(json.dumps({key: min(b[key] - a[key] for a, b in rounds) for key in rounds[0][0]}))
+    print(json.dumps(least_growth(module.main, int(sys.argv[2]))))
