@@ -67,6 +67,8 @@ Expression BlockWriter::write(const ir::Block* block, Statements& out) {
   auto ops = llvm::to_vector(llvm::make_filter_range(block->ops, is_written));
   for (auto [index, op] : llvm::enumerate(ops)) {
     position_ = op->position;
+    // These stand for no source of their own.
+    if (op->is(Opcode::Lend, Opcode::Poll)) position_.line = 0;
     write(op, index + 1 < ops.size() ? ops[index + 1] : nullptr);
   }
   return std::move(condition_);

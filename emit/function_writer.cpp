@@ -58,6 +58,7 @@ class FunctionWriter {
     Statements body = structurer.build();
     if (!blocks_.yield_offsets().empty()) body.insert(body.begin(), dispatch_on_resume());
     tidy_control_flow(body);
+    outline_if_long(body, cpp_type(function_.result_type), &way_out_);
     declare_variables(body, structurer.has_wild_jumps());
     return body;
   }
@@ -119,6 +120,7 @@ class FunctionWriter {
   Variables variables_;
   Speller speller_;
   BlockWriter blocks_;
+  Variable way_out_ = {"int", "way_out"};
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ constexpr llvm::StringLiteral keywords =
     "using virtual void volatile wchar_t while xor xor_eq";
 
 constexpr llvm::StringLiteral ours =
-    "call compiled constants frame functions global_values image int64_t py py2cpp std uint64_t";
+    "call compiled constants frame functions global_values int64_t module_image piece py py2cpp "
+    "std uint64_t way_out";
 
 // The C library's macros that are in lower case.
 constexpr llvm::StringLiteral macros =

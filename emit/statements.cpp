@@ -47,6 +47,8 @@ class Printer {
       case Statement::Switch:
         out_ << "switch (" << text << ") ";
         return print_block(statement.body);
+      case Statement::Piece:
+        return print_piece(statement);
       case Statement::Case:
         out_ << "case " << text << ": ";
         return print(statement.body.front());
@@ -67,6 +69,13 @@ class Printer {
     if (statement.otherwise.empty()) return;
     out_ << " else ";
     print_block(statement.otherwise);
+  }
+
+  void print_piece(const Statement& piece) {
+    out_ << "{\nauto piece = [&]() __attribute__((noinline)) -> std::optional<"
+         << piece.expression.text << "> {\n";
+    print(piece.body);
+    out_ << "return std::nullopt;\n};\nif (auto result = piece()) return *result;\n}";
   }
 
   void print_block(const Statements& statements) {
@@ -95,6 +104,12 @@ Expression Expression::negated() const {
   Expression result = {"!", Precedence::Prefix};
   result.append(*this, Precedence::Prefix);
   return result;
+}
+
+size_t size_of(const Statements& statements) {
+  size_t size = statements.size();
+  for (const Statement& each : statements) size += size_of(each.body) + size_of(each.otherwise);
+  return size;
 }
 
 void print(const Statements& body, llvm::StringRef line_path, llvm::raw_ostream& out) {

@@ -45,11 +45,11 @@ struct Statement;
 using Statements = std::vector<Statement>;
 
 struct Statement {
-  enum Kind : uint8_t { Plain, Leave, Comment, Label, Goto, If, While, Switch, Case };
+  enum Kind : uint8_t { Plain, Leave, Comment, Label, Goto, If, While, Switch, Case, Piece };
 
   Kind kind = Plain;
   /// A label's name, a comment's text, a condition, or else the statement less its semicolon.
-  /// `Leave` is a return, break or continue.
+  /// `Leave` is a return, break or continue. A `Piece` is a lambda, and has the function's type.
   Expression expression;
   Variable* assigns = nullptr;  ///< Makes the statement `assigns = expression;`.
   int line = 0;
@@ -58,8 +58,14 @@ struct Statement {
   Statements otherwise;
 };
 
+/// With those nested in them.
+size_t size_of(const Statements& statements);
+
 /// Turns gotos into falling through, break and continue, and drops needless labels and nesting.
 void tidy_control_flow(Statements& body);
+
+/// `way_out` is an int that the pieces may use.
+void outline_if_long(Statements& body, std::string result_type, Variable* way_out);
 
 /// Declares each variable as late and as deep as it can be, or else all at the top.
 void declare_variables(Statements& body, bool all_at_top);

@@ -24,12 +24,6 @@ bool never_falls_through(const Statements& statements) {
          (statements.back().kind == Statement::Leave || statements.back().kind == Statement::Goto);
 }
 
-size_t size_of(const Statements& statements) {
-  size_t size = statements.size();
-  for (const Statement& each : statements) size += size_of(each.body) + size_of(each.otherwise);
-  return size;
-}
-
 /// False if the goto can simply go.
 bool resolve_goto(Statement& jump, const Exits& exits, llvm::StringSet<>& needed) {
   std::string& label = jump.expression.text;
