@@ -40,6 +40,7 @@ class RequestedAction : public clang::tooling::ToolAction {
                      clang::FileManager* files,
                      std::shared_ptr<clang::PCHContainerOperations> containers,
                      clang::DiagnosticConsumer* diagnostics) override {
+    if (diagnostics->getNumErrors() > 0) return false;  // libTooling goes on after a bad flag.
     clang::CompilerInstance compiler(std::move(containers));
     compiler.setInvocation(std::move(invocation));
     compiler.setFileManager(files);
