@@ -69,6 +69,9 @@ void Block::remove_parameters(llvm::function_ref<bool(const Op*)> unwanted) {
 }
 
 bool Function::is_pinned(int64_t slot) const {
+  // Every exit lists the locals that are outside the frame, so their number has to be bounded.
+  constexpr int64_t most_unboxed_locals = 64;
+  if (slot >= most_unboxed_locals) return true;
   return slot == 0 &&
          llvm::any_of(locals, [](const Local& local) { return local.name == "__class__"; });
 }
