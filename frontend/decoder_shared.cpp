@@ -162,6 +162,10 @@ void define_variables(Rules& rules) {
       {"DELETE_DEREF", use_cell<Op::DeleteCell>},
       {"STORE_GLOBAL", [](Decoder& d) { d.apply(Op::StoreGlobal).named(); }},
       {"DELETE_GLOBAL", [](Decoder& d) { d.apply(Op::DeleteGlobal).named(); }},
+      // Only a top-level loop has these, and its locals are its globals.
+      {"LOAD_NAME", [](Decoder& d) { d.apply(Op::LoadGlobal).named(); }},
+      {"STORE_NAME", [](Decoder& d) { d.apply(Op::StoreGlobal).named(); }},
+      {"DELETE_NAME", [](Decoder& d) { d.apply(Op::DeleteGlobal).named(); }},
       {"IMPORT_FROM", [](Decoder& d) { d.copy(1).apply(Op::ImportFrom).named(); }},
   });
 }

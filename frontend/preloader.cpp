@@ -42,12 +42,13 @@ class Preloader {
 
  private:
   void predict_globals() {
+    values_.settle(module_);
     for (const auto& [name, variable] : module_.bindings) {
       predictions_.globals[name] = bound_global(name, variable);
     }
     for (const Code& code : source_.codes) {
       for (const RawInstruction& instruction : code.instructions) {
-        if (instruction.opname != "LOAD_GLOBAL") continue;
+        if (instruction.opname != "LOAD_GLOBAL" && instruction.opname != "LOAD_NAME") continue;
         const std::string& name = source_.constants[instruction.constant].text;
         if (!predictions_.globals.contains(name))
           predictions_.globals[name] = {unbound_global(name)};

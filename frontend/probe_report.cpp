@@ -64,8 +64,9 @@ namespace py2cpp::frontend {
 static bool fromJSON(const Value& json, Term::Form& out, Path path) {
   return read_enum(
       json, out, path,
-      {"unknown", "literal", "ellipsis", "quoted", "name", "import", "attribute", "subscript",
-       "call", "keyword", "operator", "record", "tuple", "list", "set", "dict"});
+      {"unknown",   "literal", "ellipsis", "quoted", "name",      "import",    "attribute",
+       "subscript", "slice",   "item",     "either", "annotated", "call",      "keyword",
+       "operator",  "record",  "tuple",    "list",   "set",       "generator", "dict"});
 }
 
 static bool fromJSON(const Value& json, Term& out, Path path) {
@@ -101,9 +102,9 @@ static bool fromJSON(const Value& json, Scope& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("form", out.form) && fields.map("parent", out.parent) &&
          fields.map("code", out.code) && fields.map("bindings", out.bindings) &&
-         fields.map("star_imports", out.star_imports) && fields.map("receiver", out.receiver) &&
-         fields.map("stores", out.stores) && fields.map("result", out.result) &&
-         fields.mapOptional("decorators", out.decorators) &&
+         fields.map("additions", out.additions) && fields.map("star_imports", out.star_imports) &&
+         fields.map("receiver", out.receiver) && fields.map("stores", out.stores) &&
+         fields.map("result", out.result) && fields.mapOptional("decorators", out.decorators) &&
          fields.mapOptional("bases", out.bases) &&
          fields.mapOptional("slot_names", out.slot_names) && fields.mapOptional("name", out.name) &&
          fields.mapOptional("is_async", out.is_async);

@@ -21,14 +21,19 @@ struct Term {
     Name,       ///< `text`
     Import,     ///< What the absolute dotted name `text` stands for.
     Attribute,  ///< [object].`text`
-    Subscript,  ///< [object, indexes...]
-    Call,       ///< [callee, arguments...]
+    Subscript,  ///< [object, indexes...], with a small constant index as `text` too.
+    Slice,      ///< [object]
+    Item,       ///< [iterable]: any of its items, or the one whose index is `text`.
+    Either,     ///< [choices...]
+    Annotated,  ///< [annotation]: a parameter that has it.
+    Call,       ///< [callee, arguments...], with "*" as `text` if it unpacks some.
     Keyword,    ///< `text`=[value], among a call's arguments or a class's bases.
-    Operator,   ///< [operands...], with `text` as the ast module names it.
+    Operator,   ///< [operands...], with `text` as the ast module names it, or "Square".
     Record,     ///< [items...]: a tuple with just these.
     Tuple,      ///< [items...]
     List,       ///< [items...]
     Set,        ///< [items...]
+    Generator,  ///< [item]
     Dict,       ///< [records of a key and a value...]
   };
 
@@ -47,7 +52,7 @@ struct Binding {
     Definition,     ///< A def or a class, whose body is `scope`.
     Parameter,      ///< Of the function that this scope is.
     Comprehension,  ///< The variable of a comprehension that shares the function's slots.
-    Rebinding,      ///< From another scope, through `global` or `nonlocal`.
+    Rebinding,      ///< To `value` from another scope, through `global`.
   };
 
   Form form = Form::Assignment;
@@ -71,6 +76,8 @@ struct Scope {
   int parent = -1;
   int code = -1;  ///< None for dead code, or in another module.
   std::map<std::string, std::vector<Binding>> bindings;
+  /// What a module's body puts into each container: records of the keys on the way, and the item.
+  std::map<std::string, std::vector<Term>> additions;
   std::vector<std::string> star_imports;
   std::vector<Term> decorators;
 

@@ -16,6 +16,7 @@ const Bindings* find_bindings(const Scope& scope, const std::string& name) {
 
 const Binding& principal(const Bindings& variable) {
   auto found = llvm::find_if(variable, [](const Binding& binding) {
+    if (binding.form == Binding::Form::Rebinding) return false;
     return binding.form == Binding::Form::Definition || binding.value.form != Form::Unknown;
   });
   return found == variable.end() ? variable.front() : *found;

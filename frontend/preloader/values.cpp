@@ -1,7 +1,11 @@
 #include "frontend/preloader/values.h"
 
+#include <optional>
+#include <utility>
 #include <vector>
 
+#include "frontend/preloader/arithmetic.h"
+#include "ir/passes/hints.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -13,28 +17,8 @@ using Form = Term::Form;
 
 namespace {
 
-/// What calling something from the standard library gives.
-Type result_of_external(llvm::StringRef name) {
-  if (name.consume_front("math.")) {
-    const bool is_float = llvm::is_contained(
-        {"sqrt", "exp", "log", "log2", "log10", "pow", "sin", "cos", "tan", "atan", "radians"},
-        name);
-    return is_float ? Kind::Float : Kind::Object;
-  }
-  if (!name.consume_front("builtins.")) return Kind::Object;
-  return llvm::StringSwitch<Type>(name)
-      .Cases("len", "ord", Kind::Int)
-      .Case("float", Kind::Float)
-      .Case("bool", Kind::Bool)
-      .Cases("str", "chr", Kind::Str)
-      .Case("bytes", Kind::Bytes)
-      .Case("range", Kind::Range)
-      .Cases("list", "sorted", Type(Kind::List, {Kind::Object}))
-      .Case("tuple", Type(Kind::Tuple, {Kind::Object}))
-      .Case("set", Type(Kind::Set, {Kind::Object}))
-      .Case("dict", Type(Kind::Dict, {Kind::Object, Kind::Object}))
-      .Default(Kind::Object);
-}
+/// Few chains of variables are longer, and whatever is left is only predicted less well.
+constexpr int most_rounds = 32;
 
 /// The type of a number from the standard library, or `never` for anything else.
 Type type_of_external_number(llvm::StringRef name) {
@@ -44,25 +28,31 @@ Type type_of_external_number(llvm::StringRef name) {
       .Default(Kind::Never);
 }
 
-/// The probe has folded the arithmetic on ints whose values it knows, so these are other ints.
-Type result_of_arithmetic(llvm::StringRef op, Type left, Type right) {
-  if (op == "Div" || left.is(Kind::Float) || right.is(Kind::Float)) return Kind::Float;
-  if (op == "Pow") return Kind::Object;
-  return op != "LShift" && left.is(Kind::Int) && right.is(Kind::Int) ? Kind::Int : Kind::Big;
+/// What is still unknown is set elsewhere, and a lone None is a placeholder for such a thing.
+Type completed(Type type, bool may_be_placeholder = true) {
+  if (type.is(Kind::Never) || (may_be_placeholder && type.is(Kind::None))) return Kind::Object;
+  if (type.arguments().empty()) return type;
+  std::vector<Type> arguments;
+  for (Type each : type.arguments()) arguments.push_back(completed(each, !type.is(Kind::Record)));
+  return type.is(Kind::Optional) ? ir::join(arguments[0], Kind::None)
+                                 : Type(type.kind(), arguments);
 }
 
-Type result_of_binary(llvm::StringRef op, Type left, Type right) {
-  auto is_number = [](Type type) { return type.is_integer() || type.is(Kind::Float); };
-  if (is_number(left) && is_number(right)) return result_of_arithmetic(op, left, right);
-  if (op == "Mult" && left.is_integer()) std::swap(left, right);
-  if (op == "Mod" && left.is(Kind::Str, Kind::Bytes)) return left;
-  if (!left.is(Kind::Str, Kind::Bytes, Kind::List, Kind::Tuple)) return Kind::Object;
-  if (op == "Mult" && right.is_integer()) return left;
-  return op == "Add" && left.kind() == right.kind() ? ir::join(left, right) : Kind::Object;
+/// `path` has the keys that lead from the container to a new item, and then the item.
+Type with_addition(Type container, llvm::ArrayRef<Type> path) {
+  if (path.size() == 1) return ir::widen(container, widened(path[0]));
+  if (container.is(Kind::List, Kind::Set)) {
+    return Type(container.kind(), {with_addition(container.argument(0), path.drop_front())});
+  }
+  if (!container.is(Kind::Dict)) return container;
+  return Type(Kind::Dict, {ir::widen(container.argument(0), widened(path[0])),
+                           with_addition(container.argument(1), path.drop_front())});
 }
 
-/// A lone None is a placeholder for something that is set later.
-Type unless_placeholder(Type type) { return type.is(Kind::None) ? Kind::Object : or_object(type); }
+std::optional<int64_t> index_in(const Term& term) {
+  int64_t index = 0;
+  return llvm::StringRef(term.text).getAsInteger(10, index) ? std::nullopt : std::optional(index);
+}
 
 }  // namespace
 
@@ -70,14 +60,53 @@ bool is_enum(Names& names, const Scope& cls) {
   return names.inherits(cls, {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "ReprEnum"});
 }
 
+void Values::settle(const Scope& module) {
+  for (const auto& [name, variable] : module.bindings) globals_[&variable] = Kind::Never;
+  widen_globals(module);
+  for (auto& [variable, type] : globals_) type = completed(type);
+  widen_globals(module);
+}
+
+void Values::widen_globals(const Scope& module) {
+  bool changed = true;
+  for (int round = 0; changed && round < most_rounds; ++round) {
+    changed = false;
+    for (const auto& [name, variable] : module.bindings) {
+      const Type wider = ir::widen(globals_[&variable], of_global(name, module));
+      changed |= std::exchange(globals_[&variable], wider) != wider;
+    }
+  }
+}
+
+Type Values::of_global(const std::string& name, const Scope& module) {
+  const Bindings& variable = module.bindings.at(name);
+  if (const Type declared = of_declared(variable, module); !declared.is(Kind::Never)) {
+    return declared;
+  }
+  Type type = of_bindings(variable, module);
+  if (auto additions = module.additions.find(name); additions != module.additions.end()) {
+    for (const Term& path : additions->second) {
+      type = with_addition(type, of_each(path.operands, module));
+    }
+  }
+  return type.is(Kind::Int) && keeps_growing(name, variable) ? Kind::Big : type;
+}
+
 Type Values::of_variable(const Bindings& variable, const Scope& owner) {
+  if (auto found = globals_.find(&variable); found != globals_.end()) {
+    return completed(found->second);
+  }
   return names_.follow<Type>(variable, Kind::Object, [&] {
-    const Type declared = annotations_.declared(variable, owner);
-    if (declared.is(Kind::Never)) return unless_placeholder(of_bindings(variable, owner));
-    // `MASK: int = 2**64 - 1` says less than its value does.
-    const Type initial = principal(variable).value.type;
-    return declared.is(Kind::Int) && initial.is(Kind::Word, Kind::Big) ? initial : declared;
+    const Type declared = of_declared(variable, owner);
+    return declared.is(Kind::Never) ? completed(of_bindings(variable, owner)) : declared;
   });
+}
+
+Type Values::of_declared(const Bindings& variable, const Scope& owner) {
+  const Type declared = annotations_.declared(variable, owner);
+  // `MASK: int = 2**64 - 1` says less than its value does.
+  const Type initial = principal(variable).value.type;
+  return declared.is(Kind::Int) && initial.is(Kind::Word, Kind::Big) ? initial : declared;
 }
 
 Type Values::of_bindings(const Bindings& variable, const Scope& owner) {
@@ -86,8 +115,9 @@ Type Values::of_bindings(const Bindings& variable, const Scope& owner) {
     if (binding.form == Binding::Form::Declaration || is_overload(binding)) continue;
     if (binding.form == Binding::Form::Definition) {
       any = ir::join(any, of_definition(names_.scope(binding.scope)));
-    } else if (binding.form == Binding::Form::Assignment) {
-      any = ir::join(any, of_term(binding.value, owner));
+    } else if (binding.form == Binding::Form::Assignment ||
+               binding.form == Binding::Form::Rebinding) {
+      any = ir::widen(any, estimate(binding.value, owner));
     } else {
       return Kind::Object;
     }
@@ -139,29 +169,42 @@ bool Values::has_only_decorators(const Scope& definition, llvm::ArrayRef<llvm::S
 }
 
 Type Values::of_term(const Term& term, const Scope& where) {
+  return completed(estimate(term, where), /*may_be_placeholder=*/false);
+}
+
+Type Values::estimate(const Term& term, const Scope& where) {
   switch (term.form) {
     case Form::Literal:
       return widened(term.type);
     case Form::Import:
-      return of_meaning(names_.resolve(term, where));
     case Form::Name:
     case Form::Attribute:
       return of_reference(term, where);
+    case Form::Annotated:
+      return or_object(annotations_.read(term.operands[0], where));
     case Form::Call:
       return of_call(term, where);
     case Form::Operator:
       return of_operator(term, where);
+    case Form::Subscript:
+    case Form::Slice:
+    case Form::Item:
+      return of_part(term, where);
+    case Form::Either:
+      return of_items(term, where);
     case Form::Record:
-      return of_record(term, where);
+      return {Kind::Record, of_each(term.operands, where)};
     case Form::Tuple:
       return Type(Kind::Tuple, {of_items(term, where)});
     case Form::List:
       return Type(Kind::List, {of_items(term, where)});
     case Form::Set:
       return Type(Kind::Set, {of_items(term, where)});
+    case Form::Generator:
+      return Type(Kind::Iterable, {of_items(term, where)});
     case Form::Dict: {
       const Type pair = of_items(term, where);
-      return Type(Kind::Dict, {pair.argument(0), pair.argument(1)});
+      return Type(Kind::Dict, {ir::item_hint(pair, 0), ir::item_hint(pair, 1)});
     }
     default:
       return Kind::Object;
@@ -169,7 +212,12 @@ Type Values::of_term(const Term& term, const Scope& where) {
 }
 
 Type Values::of_reference(const Term& term, const Scope& where) {
+  if (term.form == Form::Name && where.form == Scope::Form::Module) {
+    auto found = globals_.find(find_bindings(where, term.text));
+    if (found != globals_.end()) return found->second;
+  }
   const Meaning meaning = names_.resolve(term, where);
+  if (auto found = globals_.find(meaning.variable); found != globals_.end()) return found->second;
   const Type number = type_of_external_number(meaning.external);
   return number.is(Kind::Never) ? of_meaning(meaning) : number;
 }
@@ -178,31 +226,58 @@ Type Values::of_call(const Term& call, const Scope& where) {
   const Term& callee = call.operands[0];
   const Meaning meaning =
       names_.resolve(callee.form == Form::Subscript ? callee.operands[0] : callee, where);
-  if (!meaning.definition) return result_of_external(meaning.external);
-  const Type type = of_meaning(meaning);
+  if (!meaning.definition) return of_library_call(call, meaning.external, where);
+  const Type type = of_definition(*meaning.definition);
   if (type.is(Kind::Class)) return annotations_.instance_of(*meaning.definition);
   if (type.is(Kind::Function)) return or_object(annotations_.result_of(*meaning.definition));
   return type.is(Kind::Callable) ? type.argument(0) : Kind::Object;
 }
 
-Type Values::of_operator(const Term& term, const Scope& where) {
-  if (term.text == "Not") return Kind::Bool;
-  const Type left = of_term(term.operands[0], where);
-  if (term.operands.size() == 1) return left.is(Kind::Int, Kind::Float) ? left : Kind::Object;
-  return result_of_binary(term.text, left, of_term(term.operands[1], where));
+/// `name` is the callee's, if it is imported or built in.
+Type Values::of_library_call(const Term& call, llvm::StringRef name, const Scope& where) {
+  const Term& callee = call.operands[0];
+  if (call.text == "*") return Kind::Object;
+  if (name == "builtins.dict") return Type(Kind::Dict, {Kind::Object, Kind::Object});
+  std::vector<Type> arguments;
+  for (const Term& argument : llvm::drop_begin(call.operands)) {
+    if (argument.form != Form::Keyword) {
+      arguments.push_back(estimate(argument, where));
+    } else if (argument.text != "key" && argument.text != "reverse") {
+      return Kind::Object;
+    }
+  }
+  if (!name.empty()) return ir::external_call_hint(name, arguments);
+  if (callee.form != Form::Attribute) return Kind::Object;
+  return ir::method_call_hint(estimate(callee.operands[0], where).present(), callee.text,
+                              arguments);
 }
 
-Type Values::of_record(const Term& record, const Scope& where) {
-  std::vector<Type> items;
-  items.reserve(record.operands.size());
-  for (const Term& item : record.operands) items.push_back(of_term(item, where));
-  return {Kind::Record, items};
+Type Values::of_operator(const Term& term, const Scope& where) {
+  if (term.text == "Not") return Kind::Bool;
+  const std::vector<Type> operands = of_each(term.operands, where);
+  if (operands.size() == 1) return ir::unary_hint(operands[0].present());
+  if (term.text == "Compare") return ir::compare_hint(operands[0], operands[1]);
+  return result_of_binary(term.text, operands[0].present(), operands[1].present());
+}
+
+Type Values::of_part(const Term& term, const Scope& where) {
+  const Type whole = estimate(term.operands[0], where).present();
+  if (term.form == Form::Slice) return ir::slice_hint(whole);
+  if (term.form == Form::Item && whole.is(Kind::Dict)) return whole.item();
+  return ir::item_hint(whole, index_in(term));
 }
 
 Type Values::of_items(const Term& display, const Scope& where) {
   Type any;
-  for (const Term& item : display.operands) any = ir::join(any, of_term(item, where));
-  return unless_placeholder(any);
+  for (const Type item : of_each(display.operands, where)) any = ir::join(any, item);
+  return any;
+}
+
+std::vector<Type> Values::of_each(llvm::ArrayRef<Term> terms, const Scope& where) {
+  std::vector<Type> types;
+  types.reserve(terms.size());
+  for (const Term& term : terms) types.push_back(estimate(term, where));
+  return types;
 }
 
 }  // namespace py2cpp::frontend

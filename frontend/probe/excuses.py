@@ -13,22 +13,27 @@ WITHOUT_ARGUMENTS = {"vars", "dir"}
 WITHOUT_NAMESPACES = {"eval", "exec"}
 GET_FRAME = "sys._getframe"
 READERS = ALWAYS | WITHOUT_ARGUMENTS | WITHOUT_NAMESPACES | {GET_FRAME}
+GLOBAL_LOADS = {"LOAD_GLOBAL", "LOAD_NAME"}
 
 End = tuple[int | None, int | None]
 
 
-def assign(units: list[Unit], tree: ast.Module, source: Source) -> None:
-    reads = FrameReads(tree, units[0])
-    skipped = skipped_lines(source)
-    for unit in units:
-        if not unit.is_compiled:
-            continue
-        if unit.scope and not skipped.isdisjoint(unit.scope.header):
-            unit.excuse = "it is marked `# py2cpp: skip`"
-        elif reader := reads.first_in(unit):
-            unit.excuse = f"it reads its own frame with {reader}()"
-        else:
-            unit.excuse = inherited_excuse(unit)
+class Examiner:
+    def __init__(self, module: Unit, tree: ast.Module, source: Source) -> None:
+        self.reads = FrameReads(tree, module)
+        self.skipped = skipped_lines(source)
+
+    def assign(self, units: list[Unit]) -> None:
+        for unit in units:
+            if unit.is_compiled and not unit.excuse:
+                unit.excuse = self.excuse_of(unit)
+
+    def excuse_of(self, unit: Unit) -> str:
+        if not self.skipped.isdisjoint(unit.header):
+            return "it is marked `# py2cpp: skip`"
+        if reader := self.reads.first_in(unit):
+            return f"it reads its own frame with {reader}()"
+        return inherited_excuse(unit)
 
 
 def excuse_all(units: list[Unit], excuse: str) -> None:
@@ -85,7 +90,7 @@ class FrameReads:
                 if step.positions
                 else (None, None)
             )
-            if step.opname == "LOAD_GLOBAL" and self.builtin_loads.get(end) == step.argval:
+            if step.opname in GLOBAL_LOADS and self.builtin_loads.get(end) == step.argval:
                 return self.builtin_loads[end]
             if step.opname.startswith("CALL") and end in self.calls:
                 return self.calls[end]

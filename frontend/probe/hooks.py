@@ -1,10 +1,9 @@
-"""Compiles the module again with each def, lambda and class passed through the loader's hook.
+"""Compiles the module again, with calls of the hooks in runtime/src/hooks.cpp.
 
-Module and class bodies stay bytecode, and the hook is how the functions that they make become
-native. Only those bodies are kept from the second compilation.
+Module and class bodies stay bytecode. Each def, lambda and class that they make passes through a
+hook, which is how functions become native, and each top-level loop is offered to others. Only those
+bodies are kept from the second compilation.
 """
-
-import __future__
 
 import ast
 import sys
@@ -13,43 +12,64 @@ from collections import defaultdict, deque
 from collections.abc import Hashable
 from types import CodeType
 
-from .source import compile_module
+from .source import compile_module, has_quoted_annotations
 from .units import Role, Unit, nested_codes
 
 MARKER = "\0py2cpp hook"
 LAZY_FIELDS = {"type_params"}
 ANNOTATION_FIELDS = {"annotation", "returns"}
 
+# The loop's frame stands in for the body's, so a bare `raise` keeps the body out of the traceback.
+LOOP_SKELETON = """
+if admit(code):
+    try:
+        run(code)
+    except:
+        untrace()
+        raise
+"""
+
 
 def choose_marker(units: list[Unit]) -> str:
-    """The constant that the loader replaces by its hook. It is none of the user's."""
+    """The start of each constant that the loader replaces by a hook, and of none of the user's."""
     taken = {value for unit in units for value in unit.code.co_consts if isinstance(value, str)}
     marker = MARKER
-    while marker in taken:
+    while any(text.startswith(marker) for text in taken):
         marker += "'"
     return marker
 
 
-def install(module: Unit, tree: ast.Module, marker: str) -> bool:
-    """Rewrites the tree and sets each unit's `loaded`. Fails if the tree is too deep to compile."""
-    is_quoted = module.code.co_flags & __future__.annotations.compiler_flag
-    is_eager = sys.version_info < (3, 14) and not is_quoted
-    Hooker(marker, LAZY_FIELDS if is_eager else LAZY_FIELDS | ANNOTATION_FIELDS).rewrite(tree)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            hooked = compile_module(tree)
-    except RecursionError:
-        return False
-    graft(module, hooked)
-    return True
-
-
-class Hooker:
-    def __init__(self, marker: str, skipped_fields: set[str]) -> None:
+class Hooks:
+    def __init__(self, module: Unit, marker: str) -> None:
+        self.module = module
         self.marker = marker
-        self.skipped_fields = skipped_fields
+        self.loops: dict[ast.AST, Unit] = {}
+        self.loop_codes: dict[str, CodeType] = {}  # By the constants that stand for them.
+        is_eager = sys.version_info < (3, 14) and not has_quoted_annotations(module.code)
+        self.skipped_fields = LAZY_FIELDS if is_eager else LAZY_FIELDS | ANNOTATION_FIELDS
 
-    def rewrite(self, node: ast.AST) -> ast.AST:
+    def install(self, tree: ast.Module) -> bool:
+        """Rewrites the tree and sets each unit's `loaded`. Fails if the tree is too deep."""
+        self._rewrite(tree)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                hooked = compile_module(tree)
+        except RecursionError:
+            return False
+        graft(self.module, hooked)
+        constants = [
+            self.loop_codes.get(value, value) if isinstance(value, str) else value
+            for value in self.module.loaded.co_consts
+        ]
+        self.module.loaded = self.module.loaded.replace(co_consts=tuple(constants))
+        return True
+
+    def entry_of(self, loop: ast.stmt) -> ast.stmt:
+        """The statement that the loop's own code starts with."""
+        call = ast.Expr(ast.Call(ast.Constant(f"{self.marker} enter"), [], []))
+        return ast.fix_missing_locations(ast.copy_location(call, loop))
+
+    def _rewrite(self, node: ast.AST) -> ast.AST:
         if type(node).__name__ == "TypeAlias":
             return node
         self._rewrite_children(node)
@@ -57,16 +77,35 @@ class Hooker:
             node.decorator_list.append(self._hook_at(node))
         elif isinstance(node, ast.Lambda):
             return ast.copy_location(ast.Call(self._hook_at(node), [node], []), node)
+        elif isinstance(node, ast.stmt) and node in self.loops:
+            return self._offer(node, self.loops[node])
         return node
+
+    def _offer(self, statement: ast.stmt, loop: Unit) -> ast.stmt:
+        """Under a tracer the statement runs as it stands, and no other line is seen to run."""
+        code = f"{self.marker} loop {len(self.loop_codes)}"
+        self.loop_codes[code] = loop.code
+        (offer,) = ast.parse(LOOP_SKELETON).body
+        assert isinstance(offer, ast.If)
+        for node in ast.walk(offer):
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+                node.func = ast.Constant(f"{self.marker} {node.func.id}")
+                node.args = [ast.Constant(code) for _ in node.args]
+        for node in ast.walk(offer):
+            if isinstance(node, ast.stmt | ast.expr | ast.excepthandler):
+                node.lineno = node.end_lineno = loop.entry_line
+                node.col_offset = node.end_col_offset = 0
+        offer.orelse = [statement]
+        return offer
 
     def _rewrite_children(self, node: ast.AST) -> None:
         for field, value in ast.iter_fields(node):
             if field in self.skipped_fields:
                 continue
             if isinstance(value, ast.AST):
-                setattr(node, field, self.rewrite(value))
+                setattr(node, field, self._rewrite(value))
             elif isinstance(value, list):
-                value[:] = [self.rewrite(x) if isinstance(x, ast.AST) else x for x in value]
+                value[:] = [self._rewrite(x) if isinstance(x, ast.AST) else x for x in value]
 
     def _hook_at(self, node: ast.AST) -> ast.Constant:
         """A definition's first line is its first decorator's, so the hook takes its position."""
@@ -79,7 +118,8 @@ def graft(unit: Unit, hooked: CodeType) -> None:
     if unit.role is Role.LAZY:
         return
     # CPython keeps the first constant even if it is dead code, and the marker may take its place.
-    codes = nested_codes(hooked)
+    # 3.11 keeps all dead code that comes before a live constant, such as a hook.
+    codes = nested_codes(hooked)[: len(unit.children)]
     children = unit.children[1:] if len(unit.children) > len(codes) else unit.children
     for child, code in zip(children, codes, strict=True):
         graft(child, code)

@@ -21,7 +21,7 @@ def describe_unit(unit: Unit, pool: Pool) -> Json:
         "constant": unit.constant,
         "parent": unit.parent.index if unit.parent else -1,
         "scope": unit.scope.index if unit.scope else -1,
-        "first_line": code.co_firstlineno,
+        "first_line": unit.first_line,
         "is_compiled": unit.is_compiled,
         "excuse": unit.excuse,
         "kind": next((kind for flag, kind in KINDS.items() if unit.has_flag(flag)), "plain"),

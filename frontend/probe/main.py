@@ -6,7 +6,7 @@ import marshal
 import os
 import sys
 
-from . import Json, excuses, hooks, units
+from . import Json, excuses, hooks, loops, units
 from .imports import Importer, locate
 from .listing import describe_unit
 from .pool import Pool
@@ -40,9 +40,8 @@ def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
     outline = outline_of(tree or ast.Module([], []), path, import_roots)
     codes = units.collect(pristine, outline)
     marker = hooks.choose_marker(codes)
-    if tree:
-        excuses.assign(codes, tree, source)
-    if not (tree and hooks.install(codes[0], tree, marker)):
+    if not (tree and rewrite(codes, tree, source, marker)):
+        units.number(codes)
         excuses.excuse_all(codes, "its module nests too deeply for CPython to rewrite")
 
     pool = Pool(marker)
@@ -60,6 +59,17 @@ def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
     }
     image = codes[0].loaded, pristine, tuple(pool.values), source.data
     return report, marshal.dumps(image)  # type: ignore[arg-type]
+
+
+def rewrite(codes: list[units.Unit], tree: ast.Module, source: Source, marker: str) -> bool:
+    """Adds the top-level loops to the units, and hooks the bodies, unless the tree is too deep."""
+    module = codes[0]
+    examiner = excuses.Examiner(module, tree, source)
+    module_hooks = hooks.Hooks(module, marker)
+    codes[1:1] = loops.separate(module, tree, module_hooks, examiner)
+    units.number(codes)
+    examiner.assign(codes)
+    return module_hooks.install(tree)
 
 
 def outline_of(tree: ast.Module, path: str, import_roots: tuple[str, ...]) -> Outline:

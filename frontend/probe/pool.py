@@ -16,16 +16,22 @@ class Pool:
         self.values: list[object] = []
         self.descriptions: list[Json] = []
         self._places: dict[int, int] = {}
+        self._marker = marker
         for value in (marker, None, True, False):
             self.add(value)
 
     def add(self, value: object) -> int:
         if id(value) not in self._places:
-            self._places[id(value)] = self._append(value, describe_constant(value))
+            self._places[id(value)] = self._append(value, self._describe(value))
         return self._places[id(value)]
 
     def add_code(self, code: CodeType, name: str) -> int:
         return self._append(code, {"type": "object", "text": f"<code {name}>"})
+
+    def _describe(self, value: object) -> Json:
+        if isinstance(value, str) and value.startswith(self._marker):
+            return {"type": "object", "text": f"<hook{value.removeprefix(self._marker)}>"}
+        return describe_constant(value)
 
     def _append(self, value: object, description: Json) -> int:
         self.values.append(value)

@@ -21,7 +21,9 @@ class Scope:
         self.code = -1
         self.header = range(0)  # The lines of a definition, up to its body.
         self.bindings: dict[str, list[Json]] = {}
+        self.additions: dict[str, list[Json]] = {}
         self.declared_global: set[str] = set()
+        self.locals: dict[str, Json] | None = None  # See TermWriter. None if not all are known.
         self.star_imports: list[str] = []
         self.receiver = ""
         self.stores: list[Json] = []
@@ -37,7 +39,8 @@ class Scope:
         name = self.mangle(name)
         owner = self
         if self.parent and name in self.declared_global:
-            owner, form, details = self.module, "rebinding", {}
+            owner, form = self.module, "rebinding"
+            details = {"value": details["rebound"]} if "rebound" in details else {}
         owner.bindings.setdefault(name, []).append({"form": form, **details})
         owner.ints.pop(name, None)
 
@@ -47,6 +50,7 @@ class Scope:
             "parent": self.parent.index if self.parent else -1,
             "code": self.code,
             "bindings": self.bindings,
+            "additions": self.additions,
             "star_imports": self.star_imports,
             "receiver": self.mangle(self.receiver),
             "stores": self.stores,

@@ -1,5 +1,7 @@
 """Reads and compiles a source file as an import would, and words what CPython refuses."""
 
+import __future__
+
 import ast
 import io
 import tokenize
@@ -10,6 +12,7 @@ from . import Json
 
 # No path goes into the image, so it is the same wherever it is built. The loader sets the real one.
 FILE_NAME = "<py2cpp>"
+QUOTED_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 class SourceError(Exception):
@@ -28,8 +31,14 @@ class SourceError(Exception):
         }
 
 
-def compile_module(source: bytes | str | ast.Module) -> CodeType:
-    return compile(source, FILE_NAME, "exec", dont_inherit=True, optimize=0)
+def compile_module(source: bytes | str | ast.Module, like: CodeType | None = None) -> CodeType:
+    """`like` is a module whose `from __future__` import applies to this source too."""
+    flags = like.co_flags & QUOTED_ANNOTATIONS if like else 0
+    return compile(source, FILE_NAME, "exec", flags, dont_inherit=True, optimize=0)
+
+
+def has_quoted_annotations(module: CodeType) -> bool:
+    return bool(module.co_flags & QUOTED_ANNOTATIONS)
 
 
 def encoding_of(data: bytes) -> str:

@@ -7,7 +7,7 @@ from . import Json
 from .folding import fold
 from .scopes import Outline, Scope
 from .stores import certain_stores, is_attribute_of
-from .terms import UNKNOWN, loop_names, term
+from .terms import UNKNOWN, item_of, loop_names, term, unpack
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -26,6 +26,7 @@ class ScopeReader(ast.NodeVisitor):
         self.scope = scope
         self.package = package
         self.terms = scope.terms
+        self.comprehensions = 0  # Around the node that is being visited.
 
     def visit_FunctionDef(self, node: Function) -> None:
         self.visit(node.args)
@@ -79,6 +80,36 @@ class ScopeReader(ast.NodeVisitor):
                 self.scope.bind(name, "declaration", **self._annotated(node.annotation))
             case ast.Attribute() as target:
                 self._store(target, node.annotation)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        self.visit(node.value)
+        self._give(node.target, ast.BinOp(node.target, node.op, node.value))
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> None:
+        self.visit(node.value)
+        # The value may use the variables of a comprehension.
+        self._give(node.target, node.value if self.comprehensions == 0 else None)
+
+    def visit_For(self, node: ast.For) -> None:
+        self.visit(node.iter)
+        self._give(node.target, node.iter, iterates=True)
+        for statement in (*node.body, *node.orelse):
+            self.visit(statement)
+
+    def visit_Expr(self, node: ast.Expr) -> None:
+        self.visit(node.value)
+        match node.value:
+            case ast.Call(ast.Attribute(owner, "append" | "add"), [item]) if self._is_module():
+                self._note_addition(owner, [UNKNOWN, self.terms.value(item)])
+            case ast.Call(ast.Attribute(owner, "extend"), [items]) if self._is_module():
+                self._note_addition(owner, [UNKNOWN, item_of(self.terms.value(items))])
+
+    def visit_ListComp(self, node: ast.expr) -> None:
+        self.comprehensions += 1
+        self.generic_visit(node)
+        self.comprehensions -= 1
+
+    visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
 
     def visit_TypeAlias(self, node: ast.AST) -> None:
         fields = dict(ast.iter_fields(node))  # Not every version's `ast` has the class.
@@ -134,7 +165,27 @@ class ScopeReader(ast.NodeVisitor):
             scope.receiver = positional[0].arg
         if scope.receiver and node.name in ("__init__", "__post_init__"):
             scope.certain_stores = certain_stores(node.body, scope.receiver)
+        if any(isinstance(statement, ast.Global) for statement in node.body):
+            scope.locals = self._locals_of(node)
         self._read_body(scope, node.body)
+
+    def _locals_of(self, node: Function) -> dict[str, Json] | None:
+        if (
+            self.scope.module not in (self.scope, self.scope.parent)
+            or self.scope.form == "function"
+        ):
+            return None
+        found: dict[str, Json] = {}
+        for part in ast.walk(node):
+            match part:
+                case ast.arg(name, ast.expr() as annotation):
+                    found[name] = term("annotated", "", [self.terms.annotation(annotation)])
+                case ast.arg(name) | ast.Name(name, ast.Store()):
+                    found.setdefault(name, UNKNOWN)
+        for rest in filter(None, (node.args.vararg, node.args.kwarg)):
+            found[rest.arg] = UNKNOWN
+        shared = {name for x in node.body if isinstance(x, ast.Global) for name in x.names}
+        return {name: value for name, value in found.items() if name not in shared}
 
     def _read_body(self, scope: Scope, body: list[ast.stmt]) -> None:
         reader = ScopeReader(self.outline, scope, self.package)
@@ -152,7 +203,37 @@ class ScopeReader(ast.NodeVisitor):
                 for pair in zip(targets, values, strict=True):
                     self._assign(*pair)
             case _:
-                self.visit(target)
+                self._give(target, value)
+
+    def _is_module(self) -> bool:
+        return self.scope.form == "module"
+
+    def _give(self, target: ast.expr, value: ast.expr | None, iterates: bool = False) -> None:
+        """Notes what the target gets, where that is a global or an item of one."""
+        if value is None or not (self._is_module() or self.scope.locals is not None):
+            self.visit(target)
+            return
+        outlined = self.terms.value_among(value, self.scope.locals or {})
+        for part, given in unpack(target, item_of(outlined) if iterates else outlined):
+            if isinstance(part, ast.Name) and self._is_module():
+                self.scope.bind(part.id, "assignment", value=given)
+            elif (
+                isinstance(part, ast.Name)
+                and self.scope.mangle(part.id) in self.scope.declared_global
+            ):
+                self.scope.bind(part.id, "rebinding", rebound=given)
+            else:
+                self.visit(part)
+                if isinstance(part, ast.Subscript) and self._is_module():
+                    self._note_addition(part, [given])
+
+    def _note_addition(self, container: ast.expr, path: list[Json]) -> None:
+        """`path` has the keys that lead from the container to an item, and then the item."""
+        match container:
+            case ast.Name(name):
+                self.scope.additions.setdefault(name, []).append(term("record", "", path))
+            case ast.Subscript(owner, key) if not isinstance(key, ast.Slice):
+                self._note_addition(owner, [self.terms.value(key), *path])
 
     def _assign_name(self, name: str, value: ast.expr, annotation: ast.expr | None) -> None:
         if annotation and last_name(annotation) == "TypeAlias":

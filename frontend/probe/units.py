@@ -18,6 +18,7 @@ COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
 class Role(enum.Enum):
     BODY = enum.auto()  # Of a module or a class, or the type parameters around a class.
     FUNCTION = enum.auto()  # A def or a lambda.
+    LOOP = enum.auto()  # A statement of the module's body, compiled apart. See loops.py.
     HELPER = enum.auto()  # A comprehension, or the type parameters around a def.
     LAZY = enum.auto()  # Annotations, type aliases and bounds, which are evaluated on demand.
 
@@ -37,12 +38,15 @@ class Unit:
         # What the image holds in its place: the same code, or its hooked form.
         self.loaded = code
         self.constant = -1
+        self.first_line = code.co_firstlineno
+        self.header = scope.header if scope else range(0)
+        self.entry_line = 0  # Of a loop: the first that a tracer sees.
 
     @property
     def is_compiled(self) -> bool:
         if self.role is Role.HELPER:
             return self.parent is not None and self.parent.is_translated
-        return self.role is Role.FUNCTION
+        return self.role in (Role.FUNCTION, Role.LOOP)
 
     @property
     def is_translated(self) -> bool:
@@ -73,20 +77,24 @@ def nested_codes(code: CodeType) -> list[CodeType]:
 def collect(body: CodeType, outline: Outline) -> list[Unit]:
     """Gives the module's units, parents first."""
     units: list[Unit] = []
-    uses: Counter[str] = Counter()
     pending = [Unit(body, None, outline.scopes[0])]
     while pending:
-        unit = pending.pop()
-        unit.index = len(units)
-        units.append(unit)
+        units.append(unit := pending.pop())
+        add_children(unit, outline)
+        pending += reversed(unit.children)
+    return units
+
+
+def number(units: list[Unit]) -> None:
+    """Gives each unit its index, and a name that no other has."""
+    uses: Counter[str] = Counter()
+    for index, unit in enumerate(units):
+        unit.index = index
         uses[unit.name] += 1
         if uses[unit.name] > 1:
             unit.name += f"#{uses[unit.name]}"
         if unit.scope:
-            unit.scope.code = unit.index
-        add_children(unit, outline)
-        pending += reversed(unit.children)
-    return units
+            unit.scope.code = index
 
 
 def add_children(unit: Unit, outline: Outline) -> None:

@@ -16,8 +16,10 @@ PyGetSetDef original;
 Object get_locals(Object object, void* closure) {
   Reference proxy(original.get(object, closure));
   InterpreterFrame& frame = frame_of(reinterpret_cast<PyFrameObject*>(object));
-  if (proxy && frame.is_compiled())
+  // A top-level loop's locals are the module's globals, which anything may write to.
+  if (proxy && frame.is_compiled() && proxy.get() != frame.globals) {
     return PyObject_CallOneArg(to_object(&PyDict_Type), proxy.get());
+  }
   if (frame.owner == InterpreterFrame::Owner::Generator && is_waiting(generator_of(frame))) {
     set_body(generator_of(frame), nullptr);
   }

@@ -5,11 +5,13 @@
 #include <marshal.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "admission.h"
 #include "functions.h"
+#include "hooks.h"
 #include "internals.h"
 #include "package.h"
 #include "py2cpp/box.h"
@@ -29,7 +31,7 @@ struct Contents {
 
   Object hooked_body;  ///< Passes each function and class that it defines through the hook.
   Object pristine_body;
-  std::span<Object> pool;  ///< Starts with the string that stands for the hook.
+  std::span<Object> pool;  ///< Starts with the string that the names of hooks start with.
   Object source;
 };
 
@@ -59,20 +61,16 @@ void set_file(Object object, Object file) {
   for_each_code(object, [&](PyCodeObject* code) { Py_SETREF(code->co_filename, retain(file)); });
 }
 
-void install_hook(Object object, Object marker, Object hook) {
+/// In the constants of the object, if it is code, and of all the code nested in it.
+bool install_hooks(Object object, Object marker) {
+  bool installed = true;
   for_each_code(object, [&](PyCodeObject* code) {
     for (Object& constant :
          std::span(PySequence_Fast_ITEMS(code->co_consts), PyTuple_GET_SIZE(code->co_consts))) {
-      if (PyUnicode_CheckExact(constant) && PyUnicode_Compare(constant, marker) == 0) {
-        Py_SETREF(constant, retain(hook));
-      }
+      installed = installed && install_hook(constant, marker);
     }
   });
-}
-
-Object run_hook(Object /*self*/, Object definition) {
-  make_compiled(definition);
-  return retain(definition);
+  return installed;
 }
 
 /// The constants are never released: compiled functions may outlive their module.
@@ -94,17 +92,13 @@ bool attach(const Image& image, Object globals, Object builtins) {
          prepare_admission() && prepare_function_type() && image.globals.attach(globals, builtins);
 }
 
-Reference hooked_body(const Contents& contents, Object file) {
-  static PyMethodDef definition = {"py2cpp_hook", run_hook, METH_O, nullptr};
-  const Reference hook(PyCFunction_New(&definition, null));
-  if (!hook) return nullptr;
-  const auto prepare = [&](Object object) {
+bool prepare_code(const Contents& contents, Object file) {
+  const auto prepare = [&](Object& object) {
     set_file(object, file);
-    install_hook(object, contents.pool[0], hook.get());
+    return install_hooks(object, contents.pool[0]) && install_hook(object, contents.pool[0]);
   };
-  prepare(contents.hooked_body);
-  for (Object constant : contents.pool) prepare(constant);
-  return Reference(retain(contents.hooked_body));
+  Object body = contents.hooked_body;
+  return prepare(body) && std::ranges::all_of(contents.pool.subspan(1), prepare);
 }
 
 /// Under -O the source means something else: it has no asserts, and __debug__ is false.
@@ -129,32 +123,42 @@ Reference choose_body(const Image& image, const Contents& contents, Object globa
                                             nullptr, -1));
   }
   if (!PyErr_Occurred() && attach(image, globals, builtins)) {
+    if (!prepare_code(contents, file)) return nullptr;
     fill_constants(image.constants, contents.pool);
     register_functions(image.functions, image.constants, globals, builtins);
-    return hooked_body(contents, file);
+    return Reference(retain(contents.hooked_body));
   }
   if (PyErr_Occurred()) return nullptr;
   set_file(contents.pristine_body, file);
   return Reference(retain(contents.pristine_body));
 }
 
-Reference load_body(Object module, const Image& image) {
-  Object globals = PyModule_GetDict(module);
-  const Reference file = file_of(module);
-  if (!file || PyDict_SetItemString(globals, "__file__", file.get()) < 0) return nullptr;
-  const Reference tuple(
-      PyMarshal_ReadObjectFromString(image.bytes.data(), std::ssize(image.bytes)));
-  return tuple ? choose_body(image, Contents(tuple.get()), globals, file.get()) : nullptr;
+void run_body(const Image& image, Object globals, Object file) {
+  Reference tuple(PyMarshal_ReadObjectFromString(image.bytes.data(), std::ssize(image.bytes)));
+  const Reference body = tuple ? choose_body(image, Contents(tuple.get()), globals, file) : nullptr;
+  tuple.reset();
+  if (body) release_if_bound(PyEval_EvalCode(body.get(), globals, globals));
+}
+
+/// driver/launch_script.py has the namespace ready, and wants no frame of its own to be seen.
+void run_as_script(const Image& image, Object globals) {
+  const Reference file(PyMapping_GetItemString(globals, "__file__"));
+  if (!file) return;
+  const HiddenCaller launcher;
+  run_body(image, globals, file.get());
 }
 
 }  // namespace
 
 void load_image(Object module, const Image& image) {
-  if (!make_submodules_runnable(module)) return;
   Object globals = PyModule_GetDict(module);
-  if (const Reference body = load_body(module, image)) {
-    release_if_bound(PyEval_EvalCode(body.get(), globals, globals));
+  if (Object script = PyDict_GetItemString(globals, "__py2cpp_script__")) {
+    return run_as_script(image, script);
   }
+  if (!make_submodules_runnable(module)) return;
+  const Reference file = file_of(module);
+  if (!file || PyDict_SetItemString(globals, "__file__", file.get()) < 0) return;
+  run_body(image, globals, file.get());
 }
 
 }  // namespace py2cpp::runtime

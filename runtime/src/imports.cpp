@@ -4,6 +4,7 @@
 #include "dicts.h"
 #include "lookup.h"
 #include "py2cpp/guards.h"
+#include "py2cpp/interpreter.h"
 #include "snippet.h"
 #include "support.h"
 
@@ -26,21 +27,23 @@ Object required_builtin(Object builtins, Object name, Object error_type) {
 
 Object import_module(Object globals, Object builtins, Object name, Object level, Object names,
                      [[maybe_unused]] Laziness laziness) {
+  Object locals = current_frame(current_thread())->locals;  // A top-level loop has them.
 #if PY_VERSION_HEX >= 0x030F0000
   if (laziness != Laziness::Eager) {
-    return _PyEval_LazyImportName(PyThreadState_Get(), builtins, globals, null, name, names, level,
-                                  laziness == Laziness::Lazy);
+    return _PyEval_LazyImportName(PyThreadState_Get(), builtins, globals, locals, name, names,
+                                  level, laziness == Laziness::Lazy);
   }
 #endif
+  if (!locals) locals = Py_None;
   static support::Name function_name("__import__");
   const support::Owned function(required_builtin(builtins, function_name, PyExc_ImportError));
   if (!function) return null;
   static BuiltinFunction genuine{"builtins", "__import__"};
   if (is_compact_int(level) && expect_builtin(function, genuine)) {
-    return PyImport_ImportModuleLevelObject(name, globals, Py_None, names,
+    return PyImport_ImportModuleLevelObject(name, globals, locals, names,
                                             static_cast<int>(layout::compact_value(level)));
   }
-  const Object arguments[] = {name, globals, Py_None, names, level};
+  const Object arguments[] = {name, globals, locals, names, level};
   return PyObject_Vectorcall(function, arguments, std::size(arguments), null);
 }
 

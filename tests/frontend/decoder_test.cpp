@@ -56,7 +56,7 @@ TEST(Decoder, KnowsItsVersions) {
 }
 
 TEST(Decoder, NamesAnUnknownOpcode) {
-  EXPECT_THAT(error_of(11, code_of({{"LOAD_NAME"}})), HasSubstr("LOAD_NAME"));
+  EXPECT_THAT(error_of(11, code_of({{"PRINT_EXPR"}})), HasSubstr("PRINT_EXPR"));
   EXPECT_THAT(error_of(11, code_of({{"TO_BOOL"}})), HasSubstr("TO_BOOL"));
 }
 
