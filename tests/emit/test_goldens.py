@@ -9,7 +9,7 @@ from support import ROOT, Compiler, assert_matches_golden, pythons
 
 GOLDENS = Path(__file__).parent / "goldens"
 # The marshalled bytecode differs between patch releases.
-IMAGE = re.compile(r'(char image\[\] =)(\s+"[^"\n]*")+;')
+IMAGE = re.compile(r'(char module_image\[\] =)(\s+"[^"\n]*")+;')
 
 
 @pytest.fixture(scope="module")
