@@ -10,11 +10,14 @@ py2cpp_component(driver
     options.cpp
     plan.cpp
     process.cpp
+    processor.cpp
+    script.cpp
     source_tree.cpp
     toolchain.cpp
     translation.cpp
   DEPENDS emit frontend ir)
 py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
+py2cpp_embed_text(py2cpp_driver launch_script.py launch_script)
 target_link_libraries(py2cpp_driver PRIVATE Boost::program_options ${PY2CPP_CLANG_LIBRARY})
 target_compile_definitions(py2cpp_driver PRIVATE
   "PY2CPP_LLVM_TOOLS_DIR=\"${LLVM_TOOLS_BINARY_DIR}\"" "PY2CPP_VERSION=\"${PROJECT_VERSION}\"")

@@ -44,12 +44,7 @@ class Build {
 
     bool failed = false;
     for (const Diagnostic& warning : plan_.warnings) print(warning, llvm::errs());
-    for (const Translation& translation : translations_) {
-      for (const Diagnostic& diagnostic : translation.diagnostics) {
-        print(diagnostic, llvm::errs());
-        failed |= diagnostic.severity == Severity::Error;
-      }
-    }
+    for (const Translation& translation : translations_) failed |= !print_diagnostics(translation);
     return failed ? llvm::make_error<AlreadyReported>() : llvm::Error::success();
   }
 

@@ -78,4 +78,9 @@ llvm::Expected<std::string> Cache::get(const llvm::Twine& name, Builder build) c
   return path;
 }
 
+llvm::Expected<std::string> Cache::hold(llvm::StringRef content, llvm::StringRef suffix) const {
+  return get(digest(content.str()) + suffix,
+             [&](const std::string& path) { return write_file(path, content); });
+}
+
 }  // namespace py2cpp::driver

@@ -24,6 +24,9 @@ class Cache {
   /// The path of the entry with this name. If there is none yet, `build` writes it.
   llvm::Expected<std::string> get(const llvm::Twine& name, Builder build) const;
 
+  /// The path of an entry with this content.
+  llvm::Expected<std::string> hold(llvm::StringRef content, llvm::StringRef suffix) const;
+
  private:
   explicit Cache(std::string folder) : folder_(std::move(folder)) {}
 

@@ -5,6 +5,7 @@
 #include "driver/build.h"
 #include "driver/diagnostics.h"
 #include "driver/options.h"
+#include "driver/script.h"
 
 namespace driver = py2cpp::driver;
 
@@ -24,7 +25,7 @@ int main(int argc, char** argv) {
     llvm::outs() << options->reply;
     return 0;
   }
-  if (llvm::Error error = driver::build(*options)) {
+  if (llvm::Error error = options->run ? driver::run_script(*options) : driver::build(*options)) {
     driver::report(std::move(error));
     return build_failed;
   }

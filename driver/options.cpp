@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "driver/diagnostics.h"
+#include "driver/processor.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -29,6 +30,11 @@ std::string parse_optimization(const std::string& level) {
   throw po::error("-O takes 0, 1, 2, 3, s or z, not '" + level + "'");
 }
 
+std::string parse_processor(const std::string& name) {
+  if (is_processor(name)) return name;
+  throw po::error("--march takes native or a processor such as x86-64-v3, not '" + name + "'");
+}
+
 unsigned parse_jobs(const std::string& text) {
   unsigned jobs = 0;
   if (!llvm::StringRef(text).getAsInteger(10, jobs) && jobs > 0) return jobs;
@@ -45,6 +51,7 @@ po::options_description describe(Options& options) {
   po::options_description description("Options", 100);
   auto add = description.add_options();
   add("output,o", po::value(&options.output_folder)->value_name("DIR"), "write into this folder");
+  add("run", po::bool_switch(&options.run), "compile a script through the cache, and run it");
   add("python", po::value(&options.python)->value_name("EXE"),
       "build for this interpreter (default: python3 on PATH)");
   add("emit", parsed(options.product, parse_product)->value_name("KIND"),
@@ -58,6 +65,8 @@ po::options_description describe(Options& options) {
       "leave matching files as source; may be repeated");
   add("optimize,O", parsed(options.optimization, parse_optimization)->value_name("LEVEL"),
       "Clang's level: 0, 1, 2 (default), 3, s or z");
+  add("march", parsed(options.processor, parse_processor)->value_name("CPU"),
+      "use newer instructions: native, x86-64-v3 and so on");
   add("debug-info,g", po::bool_switch(&options.debug_info),
       "let debuggers and profilers show Python lines");
   add("jobs,j", parsed(options.jobs, parse_jobs)->value_name("N"),
@@ -70,7 +79,8 @@ po::options_description describe(Options& options) {
 
 std::string help(const po::options_description& description) {
   std::ostringstream text;
-  text << "Usage: py2cpp INPUT... -o DIR [OPTION...]\n\n"
+  text << "Usage: py2cpp INPUT... -o DIR [OPTION...]\n"
+       << "       py2cpp [OPTION...] --run SCRIPT [ARGUMENT...]\n\n"
        << "Compiles Python modules (NAME.py) and packages (folders) into native extensions.\n\n"
        << description;
   return text.str();
@@ -84,6 +94,33 @@ void check_complete(const Options& options) {
   }
 }
 
+void check_runnable(const Options& options, const po::variables_map& given) {
+  if (options.inputs.size() != 1) throw po::error("--run takes one script");
+  for (const std::string name : {"output", "emit", "module-name", "exclude"}) {
+    if (given.contains(name)) throw po::error("--" + name + " cannot be used with --run");
+  }
+}
+
+/// Sees the words that are left before each option. All after the script of --run are the script's.
+class ScriptArgumentParser {
+ public:
+  explicit ScriptArgumentParser(Options& options) : options_(options) {}
+
+  std::vector<po::option> operator()(std::vector<std::string>& words) {
+    is_after_run_ |= words.front() == "--run";
+    const auto script = words.begin() + (words.front() == "--" ? 1 : 0);
+    if (!is_after_run_ || script == words.end()) return {};
+    if (script == words.begin() && script->starts_with('-')) return {};
+    options_.script_arguments.insert(options_.script_arguments.end(), script + 1, words.end());
+    words.erase(script + 1, words.end());
+    return {};
+  }
+
+ private:
+  Options& options_;
+  bool is_after_run_ = false;
+};
+
 void read_command_line(int argc, const char* const* argv, Options& options) {
   const po::options_description visible = describe(options);
   po::options_description all;
@@ -96,6 +133,7 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
                 .options(all)
                 .positional(po::positional_options_description().add("input", -1))
                 .style(style)
+                .extra_style_parser(ScriptArgumentParser(options))
                 .run(),
             given);
 
@@ -105,7 +143,7 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
     options.reply = "py2cpp " PY2CPP_VERSION "\n";
   } else {
     po::notify(given);
-    check_complete(options);
+    options.run ? check_runnable(options, given) : check_complete(options);
   }
 }
 

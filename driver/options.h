@@ -17,6 +17,8 @@ struct Options {
   std::string reply;
 
   std::vector<std::string> inputs;
+  bool run = false;  ///< The one input is a script to run, and nothing is written.
+  std::vector<std::string> script_arguments;
   std::string output_folder;
   std::string module_name;  ///< Empty to take it from the input's name.
   std::vector<std::string> import_roots;
@@ -24,7 +26,8 @@ struct Options {
   std::string python = "python3";
   Product product = Product::Module;
   std::string optimization = "2";
-  unsigned jobs = 0;  ///< 0 for one per core.
+  std::string processor;  ///< Empty for any x86-64.
+  unsigned jobs = 0;      ///< 0 for one per core.
   bool strict = false;
   bool debug_info = false;
   bool verbose = false;

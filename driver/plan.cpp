@@ -92,7 +92,17 @@ class Planner {
     if (const std::error_code code = fs::status(input, status)) {
       return failure("cannot read '" + input + "': " + code.message());
     }
+    if (options_.run) return add_script(input, status);
     return fs::is_directory(status) ? add_package(input) : add_lone_file(input);
+  }
+
+  /// Whatever the file is called, launch_script.py loads its extension by one name.
+  llvm::Error add_script(llvm::StringRef file, const fs::file_status& status) {
+    if (!fs::is_regular_file(status)) {
+      return failure("cannot run '" + file + "': it is not a regular file");
+    }
+    add_module({file.str(), "script", path::stem(file).str()}, path::filename(file));
+    return llvm::Error::success();
   }
 
   llvm::Error add_lone_file(llvm::StringRef file) {

@@ -1,7 +1,9 @@
-// Runs a program with its output captured in scratch files.
+// Runs a program with its output captured in scratch files, or in place of this one.
 #include "driver/process.h"
 
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Signals.h>
+#include <unistd.h>
 
 #include "driver/diagnostics.h"
 #include "driver/files.h"
@@ -24,6 +26,14 @@ llvm::Expected<std::string> run_program(llvm::ArrayRef<llvm::StringRef> command)
   llvm::Expected<std::string> message = read_file(errors->path());
   if (!message) return message.takeError();
   return failure(message->empty() ? "exit status " + std::to_string(status) : *message);
+}
+
+llvm::Error become_program(std::vector<std::string> command) {
+  std::vector<char*> words(command.size() + 1);
+  llvm::transform(command, words.begin(), [](std::string& word) { return word.data(); });
+  llvm::sys::unregisterHandlers();  // A signal that was ignored, as under nohup, has to stay so.
+  ::execv(words[0], words.data());
+  return llvm::createFileError(command[0], llvm::errnoAsErrorCode());
 }
 
 }  // namespace py2cpp::driver

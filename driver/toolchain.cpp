@@ -8,6 +8,7 @@
 #include "driver/diagnostics.h"
 #include "driver/files.h"
 #include "driver/parallel.h"
+#include "driver/processor.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -19,7 +20,7 @@ namespace path = llvm::sys::path;
 /// compiler is installed, and a precompiled header is never compared with files on the disk.
 constexpr llvm::StringLiteral mount_point = "/py2cpp";
 
-/// The runtime's slow paths are shared by all levels of -O.
+/// The runtime's slow paths are shared by all choices of -O and --march.
 constexpr llvm::StringLiteral runtime_optimization = "2";
 
 /// The standard library marks its templates as exported, which would keep unused ones alive.
@@ -77,27 +78,27 @@ llvm::Error Toolchain::build_headers() {
 /// inline functions and templates. That leaves a module only its own code to compile.
 llvm::Error Toolchain::precompile(const std::string& header) {
   // With its files embedded, it stays whole when the system's headers are upgraded.
-  Flags flags =
-      compile_flags(options_.optimization, {"-fpch-instantiate-templates", "-fpch-codegen",
-                                            "-Xclang", "-fmodules-embed-all-files", "-Xclang",
-                                            "-fno-pch-timestamp", "-x", "c++-header"});
+  Flags flags = module_flags({"-fpch-instantiate-templates", "-fpch-codegen", "-Xclang",
+                              "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", "-x",
+                              "c++-header"});
   if (!precompiled_header_.empty())
     flags.insert(flags.end(), {"-include-pch", precompiled_header_});
   if (auto error = build_cached(header, flags, ".pch").moveInto(precompiled_header_)) return error;
-  return build_cached(precompiled_header_, compile_flags(options_.optimization, {"-c"}), ".o")
+  return build_cached(precompiled_header_, module_flags({"-c"}), ".o")
       .moveInto(header_objects_.emplace_back());
 }
 
 llvm::Error Toolchain::write_version_script() {
-  const auto write = [](const std::string& path) { return write_file(path, version_script); };
-  return cache_.get(digest(version_script.str()) + ".map", write).moveInto(version_script_);
+  return cache_.hold(version_script, ".map").moveInto(version_script_);
 }
 
 llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, const Flags& flags,
                                                     llvm::StringRef suffix) const {
   Flags command = flags;
   command.push_back(source);
-  const std::string key = digest({clang_version(), interpreter_.build, digest(command),
+  const std::string processor =
+      llvm::is_contained(flags, "-march=native") ? describe_host_processor() : "";
+  const std::string key = digest({clang_version(), interpreter_.build, processor, digest(command),
                                   sources_.fingerprint(source, include_path())});
   return cache_.get(key + suffix, [&](const std::string& output) {
     const Step step(options_.verbose, "compile " + source + " for the cache");
@@ -119,6 +120,11 @@ llvm::Expected<std::string> Toolchain::build_extension(const std::string& path,
   return read_file(extension->path());
 }
 
+/// The name of each cache entry is a digest of its own sources and flags.
+std::string Toolchain::fingerprint() const {
+  return digest({digest(header_objects_), digest(library_objects_)});
+}
+
 llvm::Error Toolchain::compile(const std::string& path, std::string code,
                                const std::string& object) const {
   const Step step(options_.verbose, "compile " + path);
@@ -126,8 +132,7 @@ llvm::Error Toolchain::compile(const std::string& path, std::string code,
   SourceTree generated;
   generated.add(input, std::move(code));
 
-  Flags flags = compile_flags(options_.optimization,
-                              {"-include-pch", precompiled_header_, "-c", input, "-o", object});
+  Flags flags = module_flags({"-include-pch", precompiled_header_, "-c", input, "-o", object});
   if (options_.debug_info) {
     flags.insert(flags.end(), {"-g", "-fdebug-prefix-map=" + mounted("runtime") + "=" +
                                          share_folder() + "/runtime"});
@@ -145,6 +150,13 @@ llvm::Error Toolchain::link(const std::string& object, const std::string& extens
   llvm::append_range(flags, header_objects_);
   llvm::append_range(flags, options_.cxx_flags);
   return explain(run_linker(flags), "cannot link an extension");
+}
+
+/// For a module and for the precompiled header, which have to agree.
+Flags Toolchain::module_flags(const Flags& extra) const {
+  Flags flags = extra;
+  if (!options_.processor.empty()) flags.push_back("-march=" + options_.processor);
+  return compile_flags(options_.optimization, flags);
 }
 
 Flags Toolchain::compile_flags(llvm::StringRef optimization, const Flags& extra) const {

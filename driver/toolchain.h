@@ -22,6 +22,11 @@ class Toolchain {
   /// The bytes of the extension. `path` names the code in messages and debug information.
   llvm::Expected<std::string> build_extension(const std::string& path, std::string code) const;
 
+  /// A digest of all that goes into an extension besides its code and debug information.
+  std::string fingerprint() const;
+
+  const Cache& cache() const { return cache_; }
+
  private:
   Toolchain(const Options& options, const Interpreter& interpreter, Cache cache)
       : options_(options), interpreter_(interpreter), cache_(std::move(cache)) {}
@@ -35,6 +40,7 @@ class Toolchain {
   llvm::Error compile(const std::string& path, std::string code, const std::string& object) const;
   llvm::Error link(const std::string& object, const std::string& extension) const;
 
+  Flags module_flags(const Flags& extra) const;
   Flags compile_flags(llvm::StringRef optimization, const Flags& extra) const;
 
   const Options& options_;

@@ -101,4 +101,10 @@ Translation translate(const Unit& unit, const Interpreter& interpreter, const Op
   return Translator(unit, options).run(interpreter);
 }
 
+bool print_diagnostics(const Translation& translation) {
+  for (const Diagnostic& diagnostic : translation.diagnostics) print(diagnostic, llvm::errs());
+  return llvm::none_of(translation.diagnostics,
+                       [](const Diagnostic& each) { return each.severity == Severity::Error; });
+}
+
 }  // namespace py2cpp::driver

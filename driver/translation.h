@@ -18,4 +18,7 @@ struct Translation {
 
 Translation translate(const Unit& unit, const Interpreter& interpreter, const Options& options);
 
+/// Prints them on standard error. False if any is an error.
+bool print_diagnostics(const Translation& translation);
+
 }  // namespace py2cpp::driver
