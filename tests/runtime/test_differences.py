@@ -1,0 +1,92 @@
+"""Each difference from CPython that docs/semantics.md lists is real, and goes no further."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, Compiler
+
+HERE = Path(__file__).parent
+SAMPLE = "differences_sample"
+
+
+@pytest.fixture(scope="session")
+def folders():
+    return {}
+
+
+@pytest.fixture
+def compiled(python, folders, tmp_path_factory):
+    if python not in folders:
+        folders[python] = tmp_path_factory.mktemp(SAMPLE)
+        Compiler(python).compile(HERE / f"{SAMPLE}.py", folders[python])
+    return folders[python]
+
+
+@pytest.fixture
+def both(python, compiled):
+    """What a program prints with the sample as `m`: interpreted, then compiled."""
+
+    def outputs(program):
+        text = f"import importlib, sys, types, {SAMPLE} as m\n{program}"
+        return [python.run("-c", text, path=[each]).stdout.strip() for each in (HERE, compiled)]
+
+    return outputs
+
+
+def test_every_listed_difference_has_a_test():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/semantics.md").read_text(), re.MULTILINE)
+    assert listed
+    assert [name for name in listed if f"test_{name}" not in globals()] == []
+
+
+def test_identity_of_numbers(both):
+    assert both("print(m.observe_identity_of_numbers())") == ["True", "False"]
+
+
+def test_collector_timing(both):
+    interpreted, compiled = both("print(m.observe_collector_timing())")
+    assert interpreted != compiled
+
+
+def test_introspection_of_memory(both):
+    assert both("print(m.observe_introspection_of_memory())") == ["True", "False"]
+
+
+def test_lifetime_of_arguments(both):
+    assert both("print(m.observe_lifetime_of_arguments())") == ["True", "False"]
+
+
+def test_locals_seen_from_outside(both):
+    assert both("print(m.observe_locals_seen_from_outside())") == [
+        "(['count', 'total'], 2001)",
+        "([], 2001)",
+    ]
+
+
+def test_exact_type_of_functions(both):
+    assert both("print(m.observe_exact_type_of_functions())") == ["True", "False"]
+
+
+def test_exact_type_of_generators(both):
+    assert both("print(m.observe_exact_type_of_generators())") == ["True", "False"]
+
+
+def test_depth_of_recursion(python, both):
+    if python.version < (3, 14):
+        pytest.skip("CPython measures its own C stack only from 3.14")
+    interpreted, compiled = both(
+        "sys.setrecursionlimit(10**7)\nprint(m.observe_depth_of_recursion())"
+    )
+    assert 1000 < int(compiled) != int(interpreted)
+
+
+def test_reloading(both):
+    program = "old = m.Resource\nimportlib.reload(m)\nprint(m.Resource is old)"
+    assert both(program) == ["False", "True"]
+
+
+def test_running_a_lone_extension(python, compiled):
+    python.run("-m", SAMPLE, path=[HERE])
+    assert "No code object" in python.run("-m", SAMPLE, path=[compiled], check=False).stderr
