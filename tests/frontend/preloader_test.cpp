@@ -190,12 +190,13 @@ table = {"a": (1, 2.0), "b": (3, 4.0)}
                   {"C", R"(class "C")"},
                   {"origin", R"(instance "C")"},
                   {"max", "int"},
+                  {"count", "int"},
                   {"total", "int"},
                   {"TAU", "float"},
                   {"HUGE", "big"},
                   {"grid", "list[list[float]]"},
                   {"table", "dict[str, record[int, float]]"}});
-  for (const char* name : {"missing", "wrapped", "twice", "count", "hook"}) {
+  for (const char* name : {"missing", "wrapped", "twice", "hook"}) {
     expect_globals({{name, "object"}});
   }
 }

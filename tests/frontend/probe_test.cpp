@@ -78,7 +78,8 @@ TEST_F(Probe, CompilesFunctionsAndWhatIsDirectlyInsideThem) {
   for (const Code& each : source.codes) {
     if (each.is_compiled) compiled.push_back(each.name);
   }
-  EXPECT_THAT(compiled, ElementsAre("<lambda>", "f", "f.<locals>.C.m", "f.<locals>.<genexpr>"));
+  EXPECT_THAT(compiled, ElementsAre("<loop at line 1>", "<genexpr>", "<lambda>", "f",
+                                    "f.<locals>.C.m", "f.<locals>.<genexpr>"));
   EXPECT_EQ(source.constants[code("f.<locals>.C").constant].type, ir::Kind::Object);
 }
 
