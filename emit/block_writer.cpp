@@ -16,8 +16,10 @@ using ir::Kind;
 using ir::Op;
 using ir::Opcode;
 
+bool is_poll(const Op* op) { return op->is(Opcode::Poll, Opcode::PollAndTell); }
+
 bool needs_frame(const Op* op) {
-  if (op->is(Opcode::Poll, Opcode::Lend)) return false;
+  if (is_poll(op) || op->is(Opcode::Lend)) return false;
   if (op->is(Opcode::Release)) return llvm::any_of(op->operands, ir::has_finaliser);
   llvm::StringRef spelling = op->info().spelling;
   return op->info().effect == Effect::Runs || spelling.contains("frame") || spelling.contains("$l");
@@ -31,8 +33,10 @@ bool can_be_leaf(const ir::Function& function) {
 
 /// On the way to a handler, the frame has to stay at the instruction that raised.
 bool shows_position(const Op* op) {
-  if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) return op->position.line != 0;
-  return op->info().effect == Effect::Runs && !op->is(Opcode::Caught, Opcode::Poll);
+  if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) {
+    return op->position.line != 0 && op->text != "quiet";
+  }
+  return op->info().effect == Effect::Runs && !op->is(Opcode::Caught) && !is_poll(op);
 }
 
 /// Whether the spelling is the result, rather than a test that stores any result in $r.
@@ -68,7 +72,7 @@ Expression BlockWriter::write(const ir::Block* block, Statements& out) {
   for (auto [index, op] : llvm::enumerate(ops)) {
     position_ = op->position;
     // These stand for no source of their own.
-    if (op->is(Opcode::Lend, Opcode::Poll)) position_.line = 0;
+    if (op->is(Opcode::Lend) || is_poll(op)) position_.line = 0;
     write(op, index + 1 < ops.size() ? ops[index + 1] : nullptr);
   }
   return std::move(condition_);
@@ -104,7 +108,7 @@ void BlockWriter::write(const Op* op, const Op* next) {
 
 void BlockWriter::write_raising(const Op* op, const Op* next) {
   bool is_checked = next->is(Opcode::Check);
-  bool moves_first = shows_position(op) || (is_checked && !op->is(Opcode::Poll));
+  bool moves_first = shows_position(op) || (is_checked && !is_poll(op));
   if (moves_first) move_frame(*out_);
   condition_ = speller_.operation(op);
   if (spells_result(op)) {
@@ -123,7 +127,7 @@ void BlockWriter::write_raising(const Op* op, const Op* next) {
     released_early_.insert(shared.begin(), shared.end());
   }
   Statement test = {Statement::If, condition_.negated()};
-  if (!moves_first && !op->is(Opcode::Poll)) move_frame(test.body);
+  if (!moves_first && !is_poll(op)) move_frame(test.body);
   write_release(cleanup, test.body);
   add(leave_with({"frame.fail()"}), test.body);
   add(std::move(test));

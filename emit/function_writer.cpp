@@ -18,8 +18,7 @@ using ir::Opcode;
 class FunctionWriter {
  public:
   FunctionWriter(const ModuleTables& tables, int64_t number)
-      : tables_(tables),
-        function_(*tables.module().functions[number]),
+      : function_(*tables.module().functions[number]),
         names_(tables.function(number)),
         variables_(function_, tables.names()),
         speller_(tables, variables_),
@@ -89,9 +88,7 @@ class FunctionWriter {
     auto add = [&](std::string text) {
       lines.push_back({Statement::Plain, {std::move(text)}, nullptr, function_.line});
     };
-    for (const auto& [name, cache] : speller_.attributes()) {
-      add("static py::Attribute " + cache + '{' + tables_.constant(name) + '}');
-    }
+    for (std::string& cache : speller_.caches().declarations()) add(std::move(cache));
     if (!function_.is_resumable()) add(frame_type() + " frame(call, " + names_.info + ')');
     for (const auto& [slot, name] : variables_.locals()) {
       add(llvm::formatv("py::Local {0} = frame.local({1})", name, slot));
@@ -114,7 +111,6 @@ class FunctionWriter {
     out << (has_sites ? ", " + names_.sites : "") << "};\n\n";
   }
 
-  const ModuleTables& tables_;
   const ir::Function& function_;
   const FunctionNames& names_;
   Variables variables_;

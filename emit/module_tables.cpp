@@ -2,6 +2,7 @@
 #include "emit/module_tables.h"
 
 #include "emit/text.h"
+#include "ir/placeholders.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,7 +30,7 @@ ModuleTables::ModuleTables(const ir::Module& module) : module_(module) {
 
 void ModuleTables::note_uses(const ir::Op* op) {
   llvm::StringRef spelling = op->info().spelling;
-  if (!spelling.contains("$k") && !spelling.contains("$a") && !spelling.contains("$g")) return;
+  if (!ir::names_constant(op->info())) return;
   const ir::Constant& constant = module_.constants[op->number];
   if (!constants_.contains(op->number)) constants_[op->number] = name_constant(constant);
   if (spelling.contains("$g") && !globals_.contains(op->number)) {

@@ -149,11 +149,12 @@ std::string Speller::expand_name(const Op* op, char placeholder) {
       return variables_.local(op->number);
     case 'f':
       return tables_.function(op->number).body + ", " + tables_.function(op->number).info;
+    case 's':
+      return caches_.shape(op);
+    case 'm':
+      return caches_.field(op);
     default:
-      std::string& cache = attributes_[op->number];
-      if (cache.empty())
-        cache = variables_.names().claim("a_", tables_.module().constants[op->number].text);
-      return cache;
+      return caches_.attribute(op);
   }
 }
 

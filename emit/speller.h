@@ -1,8 +1,7 @@
 // Turns values and operations into C++ expressions, by the spellings in the operation table.
 #pragma once
 
-#include <map>
-
+#include "emit/caches.h"
 #include "emit/module_tables.h"
 #include "emit/variables.h"
 
@@ -11,14 +10,13 @@ namespace py2cpp::emit {
 class Speller {
  public:
   Speller(const ModuleTables& tables, Variables& variables)
-      : tables_(tables), variables_(variables) {}
+      : tables_(tables), variables_(variables), caches_(tables, variables.names()) {}
 
   /// A value where it is used. An int literal is an int64_t unless something beside it is.
   Expression value(const ir::Op* op, bool type_is_settled = false);
   Expression operation(const ir::Op* op);
 
-  /// The attribute caches that have been mentioned, by the constant that is each one's name.
-  const std::map<int64_t, std::string>& attributes() const { return attributes_; }
+  const Caches& caches() const { return caches_; }
 
  private:
   Expression expand(const ir::Op* op, llvm::StringRef spelling);
@@ -27,7 +25,7 @@ class Speller {
 
   const ModuleTables& tables_;
   Variables& variables_;
-  std::map<int64_t, std::string> attributes_;
+  Caches caches_;
 };
 
 Expression mention(Variable* variable);

@@ -76,6 +76,8 @@ std::string cpp_type(ir::Type type) {
       return "py::Loop";
     case Kind::RangeLoop:
       return "py::Range";
+    case Kind::Fields:
+      return "py::Fields";
     default:
       return "py::Object";
   }
@@ -163,6 +165,8 @@ Variable* Variables::of(const Op* op) {
   if (Variable* known = variables_.lookup(op)) return known;
   if (is_named(op)) return add(op, function_.locals[op->variable].name);
   if (op->type.is(Kind::Loop, Kind::RangeLoop)) return add(op, "loop");
+  if (op->type.is(Kind::Fields)) return add(op, "fields");
+  if (op->is(Opcode::PollAndTell)) return add(op, "paused");
   return variables_[op] = temporary(cpp_type(op->type));
 }
 

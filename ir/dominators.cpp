@@ -81,4 +81,16 @@ bool Loops::contains(const Block* head, const Block* block) const {
   return loop != nullptr;
 }
 
+std::vector<std::vector<Block*>> Loops::innermost_bodies(const Function& function) const {
+  std::vector<std::vector<Block*>> bodies(function.blocks.size());
+  for (Block* block : function.blocks) {
+    if (const Block* head = innermost(block)) bodies[head->id].push_back(block);
+  }
+  for (const Block* outer : enclosing_) {
+    if (outer) bodies[outer->id].clear();
+  }
+  std::erase_if(bodies, [](const std::vector<Block*>& body) { return body.empty(); });
+  return bodies;
+}
+
 }  // namespace py2cpp::ir

@@ -86,6 +86,12 @@ Op* Function::make(Opcode code, llvm::ArrayRef<Op*> operands, Position position)
   return &op;
 }
 
+Op* Function::copy(const Op* original) {
+  Op& op = ops_.emplace_back(*original);
+  op.id = ops_.size() - 1;
+  return &op;
+}
+
 Block* Function::add_block() {
   Block& block = block_storage_.emplace_back();
   block.id = blocks.size();

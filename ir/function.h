@@ -108,6 +108,8 @@ class Function {
 
   /// Makes an operation that is in no block yet, with the result type from the table.
   Op* make(Opcode code, llvm::ArrayRef<Op*> operands, Position position);
+  /// Makes an operation that is in no block yet, like another, which may be of another function.
+  Op* copy(const Op* original);
   Block* add_block();
 
   /// Points every use of an operation with a `replacement` at that, and removes the operation.

@@ -5,10 +5,10 @@
 
 namespace py2cpp::ir {
 
-Liveness::Liveness(const Function& function, Filter tracks)
-    : tracks_(tracks), live_in_(function.blocks.size()) {
+Liveness::Liveness(const Function& function, Filter tracks, Filter counts)
+    : tracks_(tracks), counts_(counts), live_in_(function.blocks.size()) {
   function.for_each_op([&](Op* op) {
-    if (op->type.is(Kind::State)) return;
+    if (!is_user(op)) return;
     op->for_each_value_used([&](Op* value) {
       if (tracks_(value)) mark_live_in(value, op->block);
     });
@@ -39,7 +39,7 @@ ValueSet Liveness::walk_back(const Block* block,
   for (Op* op : llvm::reverse(block->ops)) {
     // The visitor may change the operands, so they are read first.
     llvm::SmallVector<Op*> used;
-    if (!op->type.is(Kind::State)) {
+    if (is_user(op)) {
       op->for_each_value_used([&](Op* value) {
         if (tracks_(value)) used.push_back(value);
       });

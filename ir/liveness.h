@@ -18,8 +18,8 @@ class Liveness {
  public:
   using Filter = bool (*)(const Op*);
 
-  /// Follows only the values that `tracks` accepts.
-  Liveness(const Function& function, Filter tracks);
+  /// Follows only the values that `tracks` accepts, to the users that `counts` does.
+  Liveness(const Function& function, Filter tracks, Filter counts = nullptr);
 
   /// Without the block's own parameters.
   const ValueSet& live_in(const Block* block) const { return live_in_[block->id]; }
@@ -33,8 +33,12 @@ class Liveness {
 
  private:
   void mark_live_in(Op* value, const Block* block);
+  bool is_user(const Op* op) const {
+    return !op->type.is(Kind::State) && (!counts_ || counts_(op));
+  }
 
   Filter tracks_;
+  Filter counts_;
   std::vector<ValueSet> live_in_;
 };
 

@@ -21,6 +21,8 @@ const Pass passes[] = {
     {"simplify", each_function<simplify>},
     {"unbox-variables", each_function<unbox_variables>},
     {"simplify", each_function<simplify>},
+    {"hoist-guards", each_function<hoist_guards>},
+    {"reuse-values", each_function<reuse_values>},
     {"lower-variables", each_function<lower_variables>},
     {"share-exits", each_function<share_exits>},
     {"remove-dead", each_function<remove_dead>},

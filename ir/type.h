@@ -24,6 +24,7 @@ namespace py2cpp::ir {
   KIND(Method, "method")                                                            \
   KIND(Loop, "loop")                                                                \
   KIND(RangeLoop, "range_loop")                                                     \
+  KIND(Fields, "fields")                                                            \
   KIND(State, "state")                                                              \
   /* Objects. Those from None to Range are of exactly that class. */                \
   KIND(Object, "object") /* The top of the lattice. */                              \

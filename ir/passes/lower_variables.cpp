@@ -1,4 +1,5 @@
 // Ends the tracking of versions: what is still in the frame is simply read and written there.
+#include "ir/memory.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -8,48 +9,18 @@
 namespace py2cpp::ir {
 namespace {
 
-bool is_stale_clear(const Op* op) { return op->is(Opcode::ClearLocal) && op->text == "stale"; }
-
-/// `pending` has the slots that may hold something with a finaliser.
-void step(const Op* op, llvm::BitVector& pending) {
-  if (op->is(Opcode::StoreLocal)) pending[op->number] = has_finaliser(op->operands[0]);
-  if (op->is(Opcode::ClearLocal)) pending.reset(op->number);
-}
-
-std::vector<llvm::BitVector> find_pending_slots(const Function& function) {
-  std::vector pending(function.blocks.size(), llvm::BitVector(function.locals.size()));
-  if (function.is_resumable()) pending.front().set(0, function.parameter_count);
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Block* block : function.blocks) {
-      llvm::BitVector slots = pending[block->id];
-      for (const Op* op : block->ops) step(op, slots);
-      for (const Edge& edge : block->edges()) {
-        changed |= slots.test(pending[edge.target->id]);
-        pending[edge.target->id] |= slots;
-      }
-    }
-  }
-  return pending;
-}
-
 /// A number left behind in a slot does no harm: an exit overwrites it if it matters.
 void drop_needless_clears(Function& function) {
-  std::vector<llvm::BitVector> pending = find_pending_slots(function);
+  const llvm::DenseSet<const Op*> finalising = find_finalising_stores(function);
   llvm::BitVector stored(function.locals.size(), function.is_resumable());
   function.for_each_op([&](const Op* op) {
     if (op->is(Opcode::StoreLocal)) stored.set(op->number);
   });
   for (Block* block : function.blocks) {
-    llvm::BitVector& slots = pending[block->id];
-    std::vector<Op*> kept;
-    for (Op* op : block->ops) {
-      bool is_needless =
-          op->is(Opcode::ClearLocal) && !(is_stale_clear(op) ? slots : stored)[op->number];
-      if (!is_needless) kept.push_back(op);
-      step(op, slots);
-    }
-    block->ops = std::move(kept);
+    llvm::erase_if(block->ops, [&](const Op* op) {
+      if (!op->is(Opcode::ClearLocal)) return false;
+      return op->text == "stale" ? !finalising.contains(op) : !stored[op->number];
+    });
   }
 }
 

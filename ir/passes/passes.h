@@ -11,6 +11,8 @@ void predict(Module& module);
 void choose_signature(const Module& module, Function& function);
 void specialise(Module& module);
 void unbox_variables(const Module& module, Function& function);
+void hoist_guards(const Module& module, Function& function);
+void reuse_values(const Module& module, Function& function);
 void lower_variables(const Module& module, Function& function);
 void share_exits(const Module& module, Function& function);
 void guard_nans(const Module& module, Function& function);

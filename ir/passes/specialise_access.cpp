@@ -43,7 +43,8 @@ void Specialiser::get_attr(Op* op) {
   if (owner == Type::named(Kind::External, "math")) {
     rewriter_.replace(rewriter_.emit(Opcode::PeekModuleAttr, op->operands, op->number));
   } else if (plain_owner(op->operands[0], op) && !rewriter_.is_checked()) {
-    rewriter_.replace(rewriter_.emit(Opcode::PeekField, op->operands, op->number));
+    Op* object = op->operands[0];
+    rewriter_.replace(rewriter_.emit(Opcode::PeekField, {fields_of(object), object}, op->number));
   }
 }
 
@@ -56,10 +57,16 @@ void Specialiser::set_attr(Op* op) {
   const Class* declarer = module_.class_with_field(object->hint.present().name(), name_in(op));
   if (is_likely_unboxed(value) && (is_first || declarer->fields.at(name_in(op)).is_inert())) {
     Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
-    rewriter_.replace(rewriter_.emit(Opcode::UpdateField, {number, object}, op->number));
+    rewriter_.replace(is_first ? rewriter_.emit(Opcode::InitField, {number, object}, op->number)
+                               : rewriter_.emit(Opcode::UpdateField,
+                                                {fields_of(object), object, number}, op->number));
   } else if (is_first) {
     rewriter_.replace(rewriter_.emit(Opcode::InitField, op->operands, op->number));
   }
+}
+
+Op* Specialiser::fields_of(Op* object) {
+  return rewriter_.emit(Opcode::FieldsOf, {object}, 0, object->hint.present().name());
 }
 
 /// Whether the field is likely to be unset still.

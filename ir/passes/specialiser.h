@@ -39,6 +39,7 @@ class Specialiser {
   void load_global(Op* op);
   void get_attr(Op* op);
   void set_attr(Op* op);
+  Op* fields_of(Op* object);
   bool initialises(const Op* set_attr, const Class& owner);
   void store_cell(Op* op);
   const Class* plain_owner(const Op* object, const Op* access) const;

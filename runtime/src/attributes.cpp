@@ -206,6 +206,7 @@ Object uncached::get_attr(Object object, Attribute& attribute) {
 }
 
 Object uncached::peek_field(Object object, Attribute& attribute) {
+  if (Object value = cached_field(object, attribute)) return value;
   if (Object value = cached_elsewhere(object, attribute)) return value;
   Object value = stored_attribute(object, attribute, look_up(Py_TYPE(object), attribute.name));
   if (!value) miss("stored attribute", object);
@@ -249,6 +250,11 @@ bool uncached::init_field(Object object, Attribute& attribute, Object value) {
       lookup.role == Role::Slot ? slot_of(object, lookup) : own_attribute(object, lookup);
   if (!old) return miss("attributes named by strs", "another key");
   if (*old && !is_inert(*old)) return miss("old value that is a number or text", *old);
+  // The fields would move to a dict, while compiled code may have them in view.
+  if (lookup.key_count >= 0 && lookup.index < 0 && layout::values(object) &&
+      layout::shared_keys(Py_TYPE(object))->usable <= 0) {
+    return miss("room for another attribute", "none");
+  }
   remember_field(attribute, lookup);
   return store_cached(object, attribute, value) ||
          store_without_collecting(object, attribute.name, value);

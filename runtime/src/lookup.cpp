@@ -41,9 +41,11 @@ const PyMemberDef& member_of(Object descriptor) {
   return *reinterpret_cast<PyMemberDescrObject*>(descriptor)->d_member;
 }
 
-bool is_slot(PyTypeObject* type, Object found) {
-  return Py_IS_TYPE(found, &PyMemberDescr_Type) && member_of(found).type == T_OBJECT_EX &&
-         (member_of(found).flags & ~READONLY) == 0 && PyType_IsSubtype(type, PyDescr_TYPE(found));
+/// Under its own name: compiled code takes fields of different names to be different.
+bool is_slot(PyTypeObject* type, Object name, Object found) {
+  return Py_IS_TYPE(found, &PyMemberDescr_Type) && same_text(PyDescr_NAME(found), name) &&
+         member_of(found).type == T_OBJECT_EX && (member_of(found).flags & ~READONLY) == 0 &&
+         PyType_IsSubtype(type, PyDescr_TYPE(found));
 }
 
 bool is_immutable(PyTypeObject* type) { return PyType_HasFeature(type, Py_TPFLAGS_IMMUTABLETYPE); }
@@ -53,13 +55,13 @@ bool is_tuple_field(PyTypeObject* type, Object found) {
          std::string_view(Py_TYPE(found)->tp_name).ends_with("collections._tuplegetter");
 }
 
-Role role_of(PyTypeObject* type, Object found) {
+Role role_of(PyTypeObject* type, Object name, Object found) {
   if (!found) return Role::Absent;
   PyTypeObject* kind = Py_TYPE(found);
   if (!kind->tp_descr_get) return kind->tp_descr_set ? Role::WriteOnly : Role::Value;
   if (PyType_HasFeature(kind, Py_TPFLAGS_METHOD_DESCRIPTOR)) return Role::Method;
   if (!kind->tp_descr_set) return Role::Descriptor;
-  if (is_slot(type, found)) return Role::Slot;
+  if (is_slot(type, name, found)) return Role::Slot;
   return is_tuple_field(type, found) ? Role::TupleField : Role::DataDescriptor;
 }
 
@@ -95,14 +97,14 @@ const Lookup& resolve(PyTypeObject* type, Object name) {
   Lookup& entry = table_entry(type->tp_version_tag, name);
   if (entry.version == type->tp_version_tag && entry.name == name && !entry.is_stable &&
       entry.key_count == (entry.key_count < 0 ? -1 : layout::shared_keys(type)->count) &&
-      entry.role == role_of(type, entry.found)) {
+      entry.role == role_of(type, name, entry.found)) {
     return entry;
   }
   // This also gives the type a version, if it can have one.
   Lookup lookup{.name = name, .found = _PyType_Lookup(type, name)};
   find_reader(type, lookup);
   if (type->tp_version_tag != 0) lookup.version = type->tp_version_tag;
-  lookup.role = role_of(type, lookup.found);
+  lookup.role = role_of(type, name, lookup.found);
   lookup.is_stable =
       !lookup.found || (is_immutable(Py_TYPE(lookup.found)) && !PyModule_Check(lookup.found));
   find_storage(type, lookup);

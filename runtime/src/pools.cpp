@@ -133,6 +133,10 @@ void pools::prepare(PyTypeObject* sample) {
   for (Pool& pool : instances) pool.allow(pool_size);
 }
 
+bool pools::is_plain_instance(Object object) {
+  return is_plain(Py_TYPE(object)) && !layout::at<Object>(object, plain.weak_list_offset);
+}
+
 void dispose(Object object) { free_object(object, 0); }
 
 Object new_instance(PyTypeObject* type) {

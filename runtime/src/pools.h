@@ -43,6 +43,9 @@ inline constexpr Py_ssize_t max_tuple_size = 6;
 /// By size. They are not tracked by the collector, and their items are not set.
 extern Pool tuples[max_tuple_size + 1];
 
+/// Whether the object holds nothing but attributes, and has no finaliser or weak reference.
+bool is_plain_instance(Object object);
+
 /// Opens the pools, unless a debugging allocator should see every free.
 /// `sample` is a class with no bases and an empty body.
 void prepare(PyTypeObject* sample);

@@ -59,18 +59,40 @@ TEST(Attributes, OfClassesAndModules) {
                "thing.x = 4", "del thing.x", "thing.__getattr__ = lambda name: 5"});
 }
 
+Object x_name = nullptr;
+py::Field x_field(x_name);
+py::Shape<py::Use::Write, x_field> shape;
+
+py::Fields fields_of(Object object) {
+  x_name = name("x");
+  return shape.of(object);
+}
+
+Object peek_x(Object object) { return py::peek_field(fields_of(object), object, x_field); }
+
+bool update_x(Object object, double value) {
+  return py::update_field(fields_of(object), object, x_field, value);
+}
+
+TEST(Attributes, OfClassesThatDisagreeOnTheirPlace) {
+  for (const char* body : {"pass", "__slots__ = 'x', 'w'", "__slots__ = 'a', 'w', 'x'"}) {
+    for (const char* stores : {"thing.x = 1; thing.w = 2", "thing.w = 3; thing.x = 4"}) {
+      run(std::string("class A: ") + body + "\nthing = A(); " + stores);
+      EXPECT_EQ(peek_x(evaluate("thing")), evaluate("thing.x")) << body << stores;
+    }
+  }
+}
+
 TEST(Attributes, AreStoredInOrder) {
-  Object x = name("x");
   Object y = name("y");
-  py::Attribute x_site(x);
   py::Attribute y_site(y);
   run("class A: pass");
   for (const char* change : {"", "", "thing.z = 0", "vars(thing)", "thing.x = 'old'"}) {
     const std::string make = std::string("thing = A()\n") + change;
     run(make + "\ntwin = thing; twin.y = None; twin.x = 2.5\n" + make);
     ASSERT_TRUE(py::init_field(evaluate("thing"), y_site, Py_None));
-    ASSERT_TRUE(py::update_field(evaluate("thing"), x_site, 1.5));
-    ASSERT_TRUE(py::update_field(evaluate("thing"), x_site, 2.5));
+    ASSERT_TRUE(update_x(evaluate("thing"), 1.5));
+    ASSERT_TRUE(update_x(evaluate("thing"), 2.5));
     EXPECT_EQ(outcome_of("vars(thing)"), outcome_of("vars(twin)")) << change;
   }
 }
@@ -80,12 +102,12 @@ TEST(Attributes, GuardsMissWhereCodeWouldRun) {
   py::Attribute site(x);
   run("class A: pass\nthing = A(); thing.x = []");
   Object thing = evaluate("thing");
-  EXPECT_FALSE(py::update_field(thing, site, 1.5));
+  EXPECT_FALSE(update_x(thing, 1.5));
   EXPECT_FALSE(py::init_field(thing, site, Py_None));
   run("thing.x = 0; A.__setattr__ = lambda *_: None");
-  EXPECT_FALSE(py::update_field(thing, site, 1.5));
+  EXPECT_FALSE(update_x(thing, 1.5));
   run("A.x = property(lambda self: 1)");
-  EXPECT_EQ(outcome(py::peek_field(thing, site)), "miss");
+  EXPECT_EQ(outcome(peek_x(thing)), "miss");
 }
 
 TEST(Globals, FollowRebinding) {

@@ -44,7 +44,7 @@ namespace uncached {
 Object get_attr(Object object, Attribute& attribute);
 bool set_attr(Object object, Attribute& attribute, Object value);
 Method load_method(Object object, Attribute& attribute);
-Object peek_field(Object object, Attribute& attribute);
+[[gnu::cold]] Object peek_field(Object object, Attribute& attribute);
 [[gnu::cold]] Object peek_module_attr(Object module, Attribute& attribute);
 bool init_field(Object object, Attribute& attribute, Object value);
 /// Like init_field, but takes over the reference, even if it misses.
@@ -97,12 +97,6 @@ PY2CPP_INLINE Method load_method(Object object, Attribute& attribute) {
   return uncached::load_method(object, attribute);
 }
 
-PY2CPP_INLINE Object peek_field(Object object, Attribute& attribute) {
-  if (Object value = cached_field(object, attribute)) [[likely]]
-    return value;
-  return uncached::peek_field(object, attribute);
-}
-
 /// Stores an object in a field that is unset or holds something inert.
 PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, Object value) {
   Object* fields = writable_fields(object, attribute);
@@ -115,11 +109,12 @@ PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, Object value)
 
 /// Likewise for a machine value.
 template <typename T>
-PY2CPP_INLINE bool update_field(Object object, Attribute& attribute, T value) {
+  requires(!std::same_as<T, Object>)
+PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, T value) {
   Object* fields = writable_fields(object, attribute);
-  if (!fields) [[unlikely]]
+  if (!fields || fields[attribute.index]) [[unlikely]] {
     return uncached::update_field(object, attribute, box(value));
-  if (Object& place = fields[attribute.index]) return update(place, value);
+  }
   fill_field(fields, attribute, box(value));
   return true;
 }

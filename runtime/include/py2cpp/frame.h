@@ -53,6 +53,10 @@ class Activation {
   PY2CPP_INLINE Object builtins() const { return frame_->builtins; }
 
   PY2CPP_INLINE bool poll(int offset) { return !has_pending_work(thread_) || pause(offset); }
+  PY2CPP_INLINE bool poll(int offset, bool& paused) {
+    paused = has_pending_work(thread_);
+    return !paused || pause(offset);
+  }
 
   /// Adds this frame to the traceback, unless the exception was only raised again. Gives null.
   [[gnu::cold]] Object fail();
@@ -140,7 +144,12 @@ class Leaf {
   PY2CPP_INLINE void at(int offset) { offset_ = offset; }
 
   PY2CPP_INLINE bool poll(int offset) {
-    if (!has_pending_work(call_.thread)) [[likely]]
+    bool paused = false;
+    return poll(offset, paused);
+  }
+  PY2CPP_INLINE bool poll(int offset, bool& paused) {
+    paused = has_pending_work(call_.thread);
+    if (!paused) [[likely]]
       return true;
     at(offset);
     return pause(call_, function_, offset);

@@ -28,6 +28,13 @@ PY2CPP_INLINE bool expect_same(Object object, Object constant) {
   return object == constant || expect_equal_int(object, constant);
 }
 
+/// Whether freeing the object would run no code, if `survivor` were kept.
+[[gnu::cold]] bool dies_quietly(Object object, Object survivor);
+
+PY2CPP_INLINE bool expect_quiet_store(Object old, Object value = null) {
+  return !old || Py_REFCNT(old) > 1 || dies_quietly(old, value);
+}
+
 /// A function of the standard library. It is recognised by its definition, not by where it is
 /// bound, since that name may have been patched.
 struct BuiltinFunction {

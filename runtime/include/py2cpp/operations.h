@@ -5,6 +5,7 @@
 #include "py2cpp/box.h"
 #include "py2cpp/cells.h"
 #include "py2cpp/containers.h"
+#include "py2cpp/fields.h"
 #include "py2cpp/floats.h"
 #include "py2cpp/globals.h"
 #include "py2cpp/guards.h"

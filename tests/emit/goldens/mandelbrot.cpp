@@ -55,20 +55,22 @@ py::Function Lcg_init_info{module, 4, py::entry<Lcg_init, Lcg_init_info>, Lcg_in
 
 // Lcg.uniform, at line 11.
 py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high) {
-  static py::Attribute a_state{s_state};
+  static py::Field f_state{s_state};
+  static py::Shape<py::Use::Write, f_state> shape_Lcg;
   py::Leaf frame(call, Lcg_uniform_info);
   // 12: self.state = self.state * 48271 % 2147483647
+  py::Fields fields = shape_Lcg.of(self);
   py::Object t1;
   int64_t t2;
   int64_t t3;
-  if (!(t1 = py::peek_field(self, a_state)) || !py::unbox(t1, t2) ||
-      !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(self, a_state, t3))
+  if (!(t1 = py::peek_field(fields, self, f_state)) || !py::unbox(t1, t2) ||
+      !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
     return frame.leave(0, self, low, high);
   // 13: return low + (high - low) * (self.state / 2147483647)
   py::Object t4;
   int64_t t5;
   double t6;
-  if (!(t4 = py::peek_field(self, a_state)) || !py::unbox(t4, t5) ||
+  if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
       !py::true_div(t5, 2147483647, t6))
     return frame.leave(1, self, low, high);
   return low + (high - low) * t6;
@@ -116,7 +118,7 @@ py::Function escape_time_info{module, 6, py::entry<escape_time, escape_time_info
 // render, at line 29.
 py::Object render(py::Call call, double left, double top, double span, int64_t size) {
   py::Frame<9, 5> frame(call, render_info);
-  py::Local image_ = frame.local(5);
+  py::Local image = frame.local(5);
   // 30: pixel = span / size
   double pixel;
   if (!py::true_div(span, static_cast<double>(size), pixel))
@@ -128,7 +130,7 @@ py::Object render(py::Call call, double left, double top, double span, int64_t s
     return frame.fail();
   }
   frame.at(14);
-  image_ = t1;
+  image = t1;
   // 32: for row in range(size):
   py::Object t2;
   if (!(t2 = py::peek_global(g_range)) || !py::expect_builtin(t2, py::builtin::range))
@@ -165,18 +167,17 @@ py::Object render(py::Call call, double left, double top, double span, int64_t s
       int64_t t9;
       if (!py::unbox(t8, t9))
         return frame.leave(5, left, top, size, pixel, ci, loop, loop_2,
-                           py::method_of(py::list_type(), s_append), image_, t8);
-      if (!py::append(image_, py::box(t9))) {
+                           py::method_of(py::list_type(), s_append), image, t8);
+      if (!py::append(image, py::box(t9))) {
         frame.at(182);
         return frame.fail();
       }
       if (!frame.poll(194)) return frame.fail();
     }
-    // 34: for column in range(size):
     if (!frame.poll(196)) return frame.fail();
   }
   // 36: return image
-  return py::retain(image_);
+  return py::retain(image);
 }
 
 constexpr py::Site render_sites[] = {{2, 30, 0, "0 1 2 3"},
@@ -247,37 +248,47 @@ py::Object run(py::Call call, int64_t scale) {
     if (!(loop_2 = py::sequence_loop(t12)))
       return frame.leave(5, inside, checksum, loop, py::stolen(t12));
     py::release(t12);
-    while (loop_2.next_sequence()) {
-      py::Object t13 = loop_2.peek();
-      int64_t count;
-      if (!py::unbox(t13, count)) return frame.leave(6, inside, checksum, loop, loop_2, t13);
+    while (true) {
       // 47: if count == MAX_ITERATIONS:
-      py::Object t14;
-      if (!(t14 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t14, k_200))
-        return frame.leave(7, inside, checksum, count, loop, loop_2);
-      if (count == 200) {
-        // 48: inside += 1
-        int64_t inside_2;
-        if (!py::add(inside, 1, inside_2))
-          return frame.leave(8, inside, checksum, count, loop, loop_2);
-        inside = inside_2;
-      }
-      // 49: checksum = (checksum * 31 + count) % 1_000_000_007
-      int64_t t15;
-      int64_t t16;
+      py::Object t13;
+      if (!(t13 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t13, k_200))
+        return frame.leave(6, inside, checksum, loop, loop_2);
       int64_t checksum_2;
-      if (!py::mul(checksum, 31, t15) || !py::add(t15, count, t16) ||
-          !py::mod(t16, 1000000007, checksum_2))
-        return frame.leave(9, inside, checksum, count, loop, loop_2);
-      if (!frame.poll(266)) {
-        py::release(loop_2);
-        return frame.fail();
+      while (true) {
+        // 46: for count in render(left, top, 2.6, SIZE):
+        if (!loop_2.next_sequence()) {
+          py::release(loop_2);
+          if (!frame.poll(268)) return frame.fail();
+          goto next_1;
+        }
+        py::Object t14 = loop_2.peek();
+        int64_t count;
+        if (!py::unbox(t14, count)) return frame.leave(7, inside, checksum, loop, loop_2, t14);
+        // 47: if count == MAX_ITERATIONS:
+        if (count == 200) {
+          // 48: inside += 1
+          int64_t inside_2;
+          if (!py::add(inside, 1, inside_2))
+            return frame.leave(8, inside, checksum, count, loop, loop_2);
+          inside = inside_2;
+        }
+        // 49: checksum = (checksum * 31 + count) % 1_000_000_007
+        int64_t t15;
+        int64_t t16;
+        if (!py::mul(checksum, 31, t15) || !py::add(t15, count, t16) ||
+            !py::mod(t16, 1000000007, checksum_2))
+          return frame.leave(9, inside, checksum, count, loop, loop_2);
+        bool paused;
+        if (!frame.poll(266, paused)) {
+          py::release(loop_2);
+          return frame.fail();
+        }
+        if (paused) break;
+        checksum = checksum_2;
       }
       checksum = checksum_2;
     }
-    py::release(loop_2);
-    // 46: for count in render(left, top, 2.6, SIZE):
-    if (!frame.poll(268)) return frame.fail();
+  next_1:;
   }
   // 50: return f"{inside} {checksum}"
   py::Object t17 = py::box(inside);
@@ -302,16 +313,11 @@ py::Object run(py::Call call, int64_t scale) {
   return t21;
 }
 
-constexpr py::Site run_sites[] = {{2, 40, 0, "0"},
-                                  {40, 43, 0, "0 2 3"},
-                                  {116, 44, 2, "2 3 8 9"},
-                                  {160, 45, 2, "2 3 5 8 9"},
-                                  {162, 46, 1, "2 3 5 6 8"},
-                                  {206, 46, 2, "2 3 8 9"},
-                                  {210, 46, 3, "2 3 8 9 10"},
-                                  {212, 47, 2, "2 3 7 8 9"},
-                                  {234, 48, 2, "2 3 7 8 9"},
-                                  {244, 49, 2, "2 3 7 8 9"}};
+constexpr py::Site run_sites[] = {{2, 40, 0, "0"},           {40, 43, 0, "0 2 3"},
+                                  {116, 44, 2, "2 3 8 9"},   {160, 45, 2, "2 3 5 8 9"},
+                                  {162, 46, 1, "2 3 5 6 8"}, {206, 46, 2, "2 3 8 9"},
+                                  {208, 46, 2, "2 3 8 9"},   {210, 46, 3, "2 3 8 9 10"},
+                                  {234, 48, 2, "2 3 7 8 9"}, {244, 49, 2, "2 3 7 8 9"}};
 py::Function run_info{module, 8, py::entry<run, run_info>, run_sites};
 
 py::Function* const functions[] = {&Lcg_init_info, &Lcg_uniform_info, &escape_time_info,
@@ -319,13 +325,14 @@ py::Function* const functions[] = {&Lcg_init_info, &Lcg_uniform_info, &escape_ti
 
 // The module's bytecode and constants. Its body runs from here, and so does a call that exits.
 // clang-format off
-constexpr char image[] = "...";
+constexpr char module_image[] = "...";
 // clang-format on
 
 }  // namespace
 }  // namespace compiled
 
 PYBIND11_MODULE(mandelbrot, extension) {
-  compiled::module.load(extension, std::string_view(compiled::image, sizeof compiled::image - 1),
+  compiled::module.load(extension,
+                        std::string_view(compiled::module_image, sizeof compiled::module_image - 1),
                         compiled::functions);
 }

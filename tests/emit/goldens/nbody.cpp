@@ -84,20 +84,22 @@ py::Function Lcg_init_info{module, 4, py::entry<Lcg_init, Lcg_init_info>, Lcg_in
 
 // Lcg.uniform, at line 15.
 py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high) {
-  static py::Attribute a_state{s_state};
+  static py::Field f_state{s_state};
+  static py::Shape<py::Use::Write, f_state> shape_Lcg;
   py::Leaf frame(call, Lcg_uniform_info);
   // 16: self.state = self.state * 48271 % 2147483647
+  py::Fields fields = shape_Lcg.of(self);
   py::Object t1;
   int64_t t2;
   int64_t t3;
-  if (!(t1 = py::peek_field(self, a_state)) || !py::unbox(t1, t2) ||
-      !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(self, a_state, t3))
+  if (!(t1 = py::peek_field(fields, self, f_state)) || !py::unbox(t1, t2) ||
+      !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
     return frame.leave(0, self, low, high);
   // 17: return low + (high - low) * (self.state / 2147483647)
   py::Object t4;
   int64_t t5;
   double t6;
-  if (!(t4 = py::peek_field(self, a_state)) || !py::unbox(t4, t5) ||
+  if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
       !py::true_div(t5, 2147483647, t6))
     return frame.leave(1, self, low, high);
   return low + (high - low) * t6;
@@ -118,7 +120,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   static py::Attribute a_vz{s_vz};
   static py::Attribute a_mass{s_mass};
   py::Frame<2> frame(call, Body_init_info);
-  // 21: def __init__(self, rng: Lcg) -> None:
   frame.lend(0, self);
   frame.lend(1, rng);
   // 22: self.x: float = rng.uniform(-2.0, 2.0)
@@ -131,7 +132,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t2) return frame.fail();
   double t3;
   if (!py::unbox_non_nan(t2, t3)) return frame.leave(0, t2);
-  if (!py::update_field(self, a_x, t3)) return frame.leave(1, t3);
+  if (!py::init_field(self, a_x, t3)) return frame.leave(1, t3);
   // 23: self.y: float = rng.uniform(-2.0, 2.0)
   frame.at(58);
   py::Method t4 = py::load_method(rng, a_uniform);
@@ -142,7 +143,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t5) return frame.fail();
   double t6;
   if (!py::unbox_non_nan(t5, t6)) return frame.leave(2, t5);
-  if (!py::update_field(self, a_y, t6)) return frame.leave(3, t6);
+  if (!py::init_field(self, a_y, t6)) return frame.leave(3, t6);
   // 24: self.z: float = rng.uniform(-2.0, 2.0)
   frame.at(112);
   py::Method t7 = py::load_method(rng, a_uniform);
@@ -153,7 +154,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t8) return frame.fail();
   double t9;
   if (!py::unbox_non_nan(t8, t9)) return frame.leave(4, t8);
-  if (!py::update_field(self, a_z, t9)) return frame.leave(5, t9);
+  if (!py::init_field(self, a_z, t9)) return frame.leave(5, t9);
   // 25: self.vx: float = rng.uniform(-0.5, 0.5)
   frame.at(166);
   py::Method t10 = py::load_method(rng, a_uniform);
@@ -164,7 +165,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t11) return frame.fail();
   double t12;
   if (!py::unbox_non_nan(t11, t12)) return frame.leave(6, t11);
-  if (!py::update_field(self, a_vx, t12)) return frame.leave(7, t12);
+  if (!py::init_field(self, a_vx, t12)) return frame.leave(7, t12);
   // 26: self.vy: float = rng.uniform(-0.5, 0.5)
   frame.at(220);
   py::Method t13 = py::load_method(rng, a_uniform);
@@ -175,7 +176,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t14) return frame.fail();
   double t15;
   if (!py::unbox_non_nan(t14, t15)) return frame.leave(8, t14);
-  if (!py::update_field(self, a_vy, t15)) return frame.leave(9, t15);
+  if (!py::init_field(self, a_vy, t15)) return frame.leave(9, t15);
   // 27: self.vz: float = rng.uniform(-0.5, 0.5)
   frame.at(274);
   py::Method t16 = py::load_method(rng, a_uniform);
@@ -186,7 +187,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t17) return frame.fail();
   double t18;
   if (!py::unbox_non_nan(t17, t18)) return frame.leave(10, t17);
-  if (!py::update_field(self, a_vz, t18)) return frame.leave(11, t18);
+  if (!py::init_field(self, a_vz, t18)) return frame.leave(11, t18);
   // 28: self.mass: float = rng.uniform(0.5, 1.5)
   frame.at(328);
   py::Method t19 = py::load_method(rng, a_uniform);
@@ -197,7 +198,7 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t20) return frame.fail();
   double t21;
   if (!py::unbox_non_nan(t20, t21)) return frame.leave(12, t20);
-  if (!py::update_field(self, a_mass, t21)) return frame.leave(13, t21);
+  if (!py::init_field(self, a_mass, t21)) return frame.leave(13, t21);
   return py::retain(Py_None);
 }
 
@@ -209,19 +210,13 @@ py::Function Body_init_info{module, 6, py::entry<Body_init, Body_init_info>, Bod
 
 // step, at line 31.
 py::Object step(py::Call call, py::Object bodies, double dt) {
-  static py::Attribute a_x{s_x};
-  static py::Attribute a_y{s_y};
-  static py::Attribute a_z{s_z};
-  static py::Attribute a_vx{s_vx};
-  static py::Attribute a_vy{s_vy};
-  static py::Attribute a_vz{s_vz};
-  static py::Attribute a_mass{s_mass};
   static py::Attribute a_sqrt{s_sqrt};
+  static py::Field f_x{s_x}, f_y{s_y}, f_z{s_z}, f_vx{s_vx}, f_vy{s_vy}, f_vz{s_vz}, f_mass{s_mass};
+  static py::Shape<py::Use::Write, f_x, f_y, f_z, f_vx, f_vy, f_vz, f_mass> shape_Body;
   py::Frame<14, 3, 5, 13> frame(call, step_info);
   py::Local a = frame.local(3);
   py::Local b = frame.local(5);
   py::Local body = frame.local(13);
-  // 31: def step(bodies: list[Body], dt: float) -> None:
   frame.lend(0, bodies);
   // 32: for i, a in enumerate(bodies):
   py::Object t1;
@@ -245,149 +240,163 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
     int64_t t6 = py::list_length(bodies);
     if (!py::expect_builtin(t3, py::builtin::range)) return frame.leave(1, dt, i, loop);
     py::Range loop_2 = py::Range(t4, t6);
-    while (loop_2.next()) {
-      int64_t j = loop_2.item();
-      // 34: b = bodies[j]
-      py::Object t7;
-      if (!py::expect_list(bodies) || !(t7 = py::list_at(bodies, j)))
-        return frame.leave(2, dt, j, loop, loop_2);
-      frame.at(126);
-      b = py::retain(t7);
+    while (true) {
       // 35: dx = b.x - a.x
-      py::Object t8;
+      py::Fields fields = shape_Body.of(a);
+      py::Object t7;
+      double t8;
       py::Object t9;
       double t10;
-      double t11;
-      if (!(t8 = py::peek_field(b, a_x)) || !(t9 = py::peek_field(a, a_x)) || !py::unbox(t8, t10) ||
-          !py::unbox(t9, t11))
-        return frame.leave(3, dt, loop, loop_2);
-      double dx = t10 - t11;
-      // 36: dy = b.y - a.y
-      py::Object t12;
+      py::Object t11;
+      double t12;
       py::Object t13;
       double t14;
-      double t15;
-      if (!(t12 = py::peek_field(b, a_y)) || !(t13 = py::peek_field(a, a_y)) ||
-          !py::unbox(t12, t14) || !py::unbox(t13, t15))
-        return frame.leave(4, dt, dx, loop, loop_2);
-      double dy = t14 - t15;
-      // 37: dz = b.z - a.z
+      py::Object t15;
       py::Object t16;
+      if (!(t7 = py::peek_field(fields, a, f_x)) || !py::unbox(t7, t8) ||
+          !(t9 = py::peek_field(fields, a, f_y)) || !py::unbox(t9, t10) ||
+          !(t11 = py::peek_field(fields, a, f_z)) || !py::unbox(t11, t12) ||
+          !(t13 = py::peek_global(g_SOFTENING)) || !py::unbox(t13, t14) ||
+          !(t15 = py::peek_global(g_math)) || !(t16 = py::peek_module_attr(t15, a_sqrt)) ||
+          !py::expect_builtin(t16, py::builtin::math_sqrt))
+        return frame.leave(2, dt, loop, loop_2);
+      // 41: on_b = pull * a.mass
+      py::Fields fields_2 = shape_Body.of(a);
       py::Object t17;
       double t18;
-      double t19;
-      if (!(t16 = py::peek_field(b, a_z)) || !(t17 = py::peek_field(a, a_z)) ||
-          !py::unbox(t16, t18) || !py::unbox(t17, t19))
-        return frame.leave(5, dt, dx, dy, loop, loop_2);
-      double dz = t18 - t19;
-      // 38: squared = dx * dx + dy * dy + dz * dz + SOFTENING
-      py::Object t20;
-      double t21;
-      if (!(t20 = py::peek_global(g_SOFTENING)) || !py::unbox(t20, t21))
-        return frame.leave(6, dt, dx, dy, dz, loop, loop_2);
-      double squared = dx * dx + dy * dy + dz * dz + t21;
-      // 39: pull = dt / (squared * math.sqrt(squared))
-      py::Object t22;
-      py::Object t23;
-      double t24;
-      double pull;
-      if (!(t22 = py::peek_global(g_math)) || !(t23 = py::peek_module_attr(t22, a_sqrt)) ||
-          !py::expect_builtin(t23, py::builtin::math_sqrt) || !py::sqrt(squared, t24) ||
-          !py::true_div(dt, squared * t24, pull))
-        return frame.leave(7, dt, dx, dy, dz, squared, loop, loop_2);
-      // 40: on_a = pull * b.mass
-      py::Object t25;
-      double t26;
-      if (!(t25 = py::peek_field(b, a_mass)) || !py::unbox(t25, t26))
-        return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
-      double on_a = pull * t26;
-      // 41: on_b = pull * a.mass
-      py::Object t27;
-      double t28;
-      if (!(t27 = py::peek_field(a, a_mass)) || !py::unbox(t27, t28))
-        return frame.leave(9, dt, dx, dy, dz, pull, on_a, loop, loop_2);
-      double on_b = pull * t28;
-      // 42: a.vx += dx * on_a
-      py::Object t29;
-      double t30;
-      if (!(t29 = py::peek_field(a, a_vx)) || !py::unbox(t29, t30) ||
-          !py::update_field(a, a_vx, t30 + dx * on_a))
-        return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-      // 43: a.vy += dy * on_a
-      py::Object t31;
-      double t32;
-      if (!(t31 = py::peek_field(a, a_vy)) || !py::unbox(t31, t32) ||
-          !py::update_field(a, a_vy, t32 + dy * on_a))
-        return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-      // 44: a.vz += dz * on_a
-      py::Object t33;
-      double t34;
-      if (!(t33 = py::peek_field(a, a_vz)) || !py::unbox(t33, t34) ||
-          !py::update_field(a, a_vz, t34 + dz * on_a))
-        return frame.leave(12, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-      // 45: b.vx -= dx * on_b
-      py::Object t35;
-      double t36;
-      if (!(t35 = py::peek_field(b, a_vx)) || !py::unbox(t35, t36) ||
-          !py::update_field(b, a_vx, t36 - dx * on_b))
-        return frame.leave(13, dt, dx, dy, dz, on_b, loop, loop_2);
-      // 46: b.vy -= dy * on_b
-      py::Object t37;
-      double t38;
-      if (!(t37 = py::peek_field(b, a_vy)) || !py::unbox(t37, t38) ||
-          !py::update_field(b, a_vy, t38 - dy * on_b))
-        return frame.leave(14, dt, dy, dz, on_b, loop, loop_2);
-      // 47: b.vz -= dz * on_b
-      py::Object t39;
-      double t40;
-      if (!(t39 = py::peek_field(b, a_vz)) || !py::unbox(t39, t40) ||
-          !py::update_field(b, a_vz, t40 - dz * on_b))
-        return frame.leave(15, dt, dz, on_b, loop, loop_2);
-      if (!frame.poll(588)) {
-        py::release(loop);
-        return frame.fail();
+      if (!(t17 = py::peek_field(fields_2, a, f_mass)) || !py::unbox(t17, t18))
+        return frame.leave(2, dt, loop, loop_2);
+      while (true) {
+        // 33: for j in range(i + 1, len(bodies)):
+        if (!loop_2.next()) {
+          if (!frame.poll(592)) {
+            py::release(loop);
+            return frame.fail();
+          }
+          goto next_1;
+        }
+        int64_t j = loop_2.item();
+        // 34: b = bodies[j]
+        py::Object t19;
+        if (!(t19 = py::list_at(bodies, j)) || !py::expect_quiet_store(b, t19))
+          return frame.leave(3, dt, j, loop, loop_2);
+        b = py::retain(t19);
+        // 35: dx = b.x - a.x
+        py::Fields fields_3 = shape_Body.of(b);
+        py::Object t20;
+        double t21;
+        if (!(t20 = py::peek_field(fields_3, b, f_x)) || !py::unbox(t20, t21))
+          return frame.leave(4, dt, loop, loop_2);
+        double dx = t21 - t8;
+        // 36: dy = b.y - a.y
+        py::Object t22;
+        double t23;
+        if (!(t22 = py::peek_field(fields_3, b, f_y)) || !py::unbox(t22, t23))
+          return frame.leave(5, dt, dx, loop, loop_2);
+        double dy = t23 - t10;
+        // 37: dz = b.z - a.z
+        py::Object t24;
+        double t25;
+        if (!(t24 = py::peek_field(fields_3, b, f_z)) || !py::unbox(t24, t25))
+          return frame.leave(6, dt, dx, dy, loop, loop_2);
+        double dz = t25 - t12;
+        // 38: squared = dx * dx + dy * dy + dz * dz + SOFTENING
+        double squared = dx * dx + dy * dy + dz * dz + t14;
+        // 39: pull = dt / (squared * math.sqrt(squared))
+        double t26;
+        double pull;
+        if (!py::sqrt(squared, t26) || !py::true_div(dt, squared * t26, pull))
+          return frame.leave(7, dt, dx, dy, dz, squared, loop, loop_2);
+        // 40: on_a = pull * b.mass
+        py::Fields fields_4 = shape_Body.of(b);
+        py::Object t27;
+        double t28;
+        if (!(t27 = py::peek_field(fields_4, b, f_mass)) || !py::unbox(t27, t28))
+          return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
+        double on_a = pull * t28;
+        // 41: on_b = pull * a.mass
+        double on_b = pull * t18;
+        // 42: a.vx += dx * on_a
+        py::Object t29;
+        double t30;
+        if (!(t29 = py::peek_field(fields_2, a, f_vx)) || !py::unbox(t29, t30) ||
+            !py::update_field(fields_2, a, f_vx, t30 + dx * on_a))
+          return frame.leave(9, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+        // 43: a.vy += dy * on_a
+        py::Object t31;
+        double t32;
+        if (!(t31 = py::peek_field(fields_2, a, f_vy)) || !py::unbox(t31, t32) ||
+            !py::update_field(fields_2, a, f_vy, t32 + dy * on_a))
+          return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+        // 44: a.vz += dz * on_a
+        py::Object t33;
+        double t34;
+        if (!(t33 = py::peek_field(fields_2, a, f_vz)) || !py::unbox(t33, t34) ||
+            !py::update_field(fields_2, a, f_vz, t34 + dz * on_a))
+          return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+        // 45: b.vx -= dx * on_b
+        py::Object t35;
+        double t36;
+        if (!(t35 = py::peek_field(fields_4, b, f_vx)) || !py::unbox(t35, t36) ||
+            !py::update_field(fields_4, b, f_vx, t36 - dx * on_b))
+          return frame.leave(12, dt, dx, dy, dz, on_b, loop, loop_2);
+        // 46: b.vy -= dy * on_b
+        py::Object t37;
+        double t38;
+        if (!(t37 = py::peek_field(fields_4, b, f_vy)) || !py::unbox(t37, t38) ||
+            !py::update_field(fields_4, b, f_vy, t38 - dy * on_b))
+          return frame.leave(13, dt, dy, dz, on_b, loop, loop_2);
+        // 47: b.vz -= dz * on_b
+        py::Object t39;
+        double t40;
+        if (!(t39 = py::peek_field(fields_4, b, f_vz)) || !py::unbox(t39, t40) ||
+            !py::update_field(fields_4, b, f_vz, t40 - dz * on_b))
+          return frame.leave(14, dt, dz, on_b, loop, loop_2);
+        bool paused;
+        if (!frame.poll(588, paused)) {
+          py::release(loop);
+          return frame.fail();
+        }
+        if (paused) break;
       }
     }
-    // 33: for j in range(i + 1, len(bodies)):
-    if (!frame.poll(592)) {
-      py::release(loop);
-      return frame.fail();
-    }
+  next_1:;
   }
   py::release(loop);
   // 48: for body in bodies:
   py::Loop loop_3;
-  if (!(loop_3 = py::sequence_loop(bodies))) return frame.leave(16, dt);
+  if (!(loop_3 = py::sequence_loop(bodies))) return frame.leave(15, dt);
   while (loop_3.next_sequence()) {
     frame.at(600);
     body = py::retain(loop_3.peek());
     // 49: body.x += body.vx * dt
+    py::Fields fields_5 = shape_Body.of(body);
     py::Object t41;
     py::Object t42;
     double t43;
     double t44;
-    if (!(t41 = py::peek_field(body, a_x)) || !(t42 = py::peek_field(body, a_vx)) ||
-        !py::unbox(t42, t43) || !py::unbox(t41, t44) ||
-        !py::update_field(body, a_x, t44 + t43 * dt))
-      return frame.leave(17, dt, loop_3);
+    if (!(t41 = py::peek_field(fields_5, body, f_x)) ||
+        !(t42 = py::peek_field(fields_5, body, f_vx)) || !py::unbox(t42, t43) ||
+        !py::unbox(t41, t44) || !py::update_field(fields_5, body, f_x, t44 + t43 * dt))
+      return frame.leave(16, dt, loop_3);
     // 50: body.y += body.vy * dt
     py::Object t45;
     py::Object t46;
     double t47;
     double t48;
-    if (!(t45 = py::peek_field(body, a_y)) || !(t46 = py::peek_field(body, a_vy)) ||
-        !py::unbox(t46, t47) || !py::unbox(t45, t48) ||
-        !py::update_field(body, a_y, t48 + t47 * dt))
-      return frame.leave(18, dt, loop_3);
+    if (!(t45 = py::peek_field(fields_5, body, f_y)) ||
+        !(t46 = py::peek_field(fields_5, body, f_vy)) || !py::unbox(t46, t47) ||
+        !py::unbox(t45, t48) || !py::update_field(fields_5, body, f_y, t48 + t47 * dt))
+      return frame.leave(17, dt, loop_3);
     // 51: body.z += body.vz * dt
     py::Object t49;
     py::Object t50;
     double t51;
     double t52;
-    if (!(t49 = py::peek_field(body, a_z)) || !(t50 = py::peek_field(body, a_vz)) ||
-        !py::unbox(t50, t51) || !py::unbox(t49, t52) ||
-        !py::update_field(body, a_z, t52 + t51 * dt))
-      return frame.leave(19, dt, loop_3);
+    if (!(t49 = py::peek_field(fields_5, body, f_z)) ||
+        !(t50 = py::peek_field(fields_5, body, f_vz)) || !py::unbox(t50, t51) ||
+        !py::unbox(t49, t52) || !py::update_field(fields_5, body, f_z, t52 + t51 * dt))
+      return frame.leave(18, dt, loop_3);
     if (!frame.poll(746)) {
       py::release(loop_3);
       return frame.fail();
@@ -400,14 +409,13 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
 
 constexpr py::Site step_sites[] = {{2, 32, 0, "1"},
                                    {44, 33, 1, "1 2 14"},
+                                   {108, 33, 2, "1 14 15"},
                                    {112, 34, 2, "1 4 14 15"},
                                    {128, 35, 2, "1 14 15"},
                                    {158, 36, 2, "1 6 14 15"},
                                    {188, 37, 2, "1 6 7 14 15"},
-                                   {218, 38, 2, "1 6 7 8 14 15"},
                                    {268, 39, 2, "1 6 7 8 9 14 15"},
                                    {320, 40, 2, "1 6 7 8 10 14 15"},
-                                   {340, 41, 2, "1 6 7 8 10 11 14 15"},
                                    {360, 42, 2, "1 6 7 8 11 12 14 15"},
                                    {398, 43, 2, "1 6 7 8 11 12 14 15"},
                                    {436, 44, 2, "1 6 7 8 11 12 14 15"},
@@ -422,13 +430,10 @@ py::Function step_info{module, 7, py::entry<step, step_info>, step_sites};
 
 // kinetic_energy, at line 54.
 py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
-  static py::Attribute a_vx{s_vx};
-  static py::Attribute a_vy{s_vy};
-  static py::Attribute a_vz{s_vz};
-  static py::Attribute a_mass{s_mass};
+  static py::Field f_vx{s_vx}, f_vy{s_vy}, f_vz{s_vz}, f_mass{s_mass};
+  static py::Shape<py::Use::Read, f_vx, f_vy, f_vz, f_mass> shape_Body;
   py::Frame<3, 2> frame(call, kinetic_energy_info);
   py::Local b = frame.local(2);
-  // 54: def kinetic_energy(bodies: list[Body]) -> float:
   frame.lend(0, bodies);
   // 56: for b in bodies:
   py::Loop loop;
@@ -438,27 +443,21 @@ py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
     frame.at(12);
     b = py::retain(loop.peek());
     // 57: total += 0.5 * b.mass * (b.vx * b.vx + b.vy * b.vy + b.vz * b.vz)
+    py::Fields fields = shape_Body.of(b);
     py::Object t1;
     double t2;
     py::Object t3;
-    py::Object t4;
-    double t5;
+    double t4;
+    py::Object t5;
     double t6;
     py::Object t7;
-    py::Object t8;
-    double t9;
-    double t10;
-    py::Object t11;
-    py::Object t12;
-    double t13;
-    double t14;
-    if (!(t1 = py::peek_field(b, a_mass)) || !py::unbox(t1, t2) ||
-        !(t3 = py::peek_field(b, a_vx)) || !(t4 = py::peek_field(b, a_vx)) || !py::unbox(t3, t5) ||
-        !py::unbox(t4, t6) || !(t7 = py::peek_field(b, a_vy)) || !(t8 = py::peek_field(b, a_vy)) ||
-        !py::unbox(t7, t9) || !py::unbox(t8, t10) || !(t11 = py::peek_field(b, a_vz)) ||
-        !(t12 = py::peek_field(b, a_vz)) || !py::unbox(t11, t13) || !py::unbox(t12, t14))
+    double t8;
+    if (!(t1 = py::peek_field(fields, b, f_mass)) || !py::unbox(t1, t2) ||
+        !(t3 = py::peek_field(fields, b, f_vx)) || !py::unbox(t3, t4) ||
+        !(t5 = py::peek_field(fields, b, f_vy)) || !py::unbox(t5, t6) ||
+        !(t7 = py::peek_field(fields, b, f_vz)) || !py::unbox(t7, t8))
       return frame.leave(1, total, loop);
-    total = total + 0.5 * t2 * (t5 * t6 + t9 * t10 + t13 * t14);
+    total = total + 0.5 * t2 * (t4 * t4 + t6 * t6 + t8 * t8);
     if (!frame.poll(136)) {
       py::release(loop);
       return frame.fail();
@@ -475,13 +474,10 @@ py::Function kinetic_energy_info{module, 8, py::entry<kinetic_energy, kinetic_en
 
 // moment_of_inertia, at line 61.
 py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
-  static py::Attribute a_x{s_x};
-  static py::Attribute a_y{s_y};
-  static py::Attribute a_z{s_z};
-  static py::Attribute a_mass{s_mass};
+  static py::Field f_x{s_x}, f_y{s_y}, f_z{s_z}, f_mass{s_mass};
+  static py::Shape<py::Use::Read, f_x, f_y, f_z, f_mass> shape_Body;
   py::Frame<3, 2> frame(call, moment_of_inertia_info);
   py::Local b = frame.local(2);
-  // 61: def moment_of_inertia(bodies: list[Body]) -> float:
   frame.lend(0, bodies);
   // 63: for b in bodies:
   py::Loop loop;
@@ -491,27 +487,20 @@ py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
     frame.at(12);
     b = py::retain(loop.peek());
     // 64: total += b.mass * (b.x * b.x + b.y * b.y + b.z * b.z)
+    py::Fields fields = shape_Body.of(b);
     py::Object t1;
     py::Object t2;
-    py::Object t3;
-    double t4;
+    double t3;
+    py::Object t4;
     double t5;
     py::Object t6;
-    py::Object t7;
+    double t7;
     double t8;
-    double t9;
-    py::Object t10;
-    py::Object t11;
-    double t12;
-    double t13;
-    double t14;
-    if (!(t1 = py::peek_field(b, a_mass)) || !(t2 = py::peek_field(b, a_x)) ||
-        !(t3 = py::peek_field(b, a_x)) || !py::unbox(t2, t4) || !py::unbox(t3, t5) ||
-        !(t6 = py::peek_field(b, a_y)) || !(t7 = py::peek_field(b, a_y)) || !py::unbox(t6, t8) ||
-        !py::unbox(t7, t9) || !(t10 = py::peek_field(b, a_z)) || !(t11 = py::peek_field(b, a_z)) ||
-        !py::unbox(t10, t12) || !py::unbox(t11, t13) || !py::unbox(t1, t14))
+    if (!(t1 = py::peek_field(fields, b, f_mass)) || !(t2 = py::peek_field(fields, b, f_x)) ||
+        !py::unbox(t2, t3) || !(t4 = py::peek_field(fields, b, f_y)) || !py::unbox(t4, t5) ||
+        !(t6 = py::peek_field(fields, b, f_z)) || !py::unbox(t6, t7) || !py::unbox(t1, t8))
       return frame.leave(1, total, loop);
-    total = total + t14 * (t4 * t5 + t8 * t9 + t12 * t13);
+    total = total + t8 * (t3 * t3 + t5 * t5 + t7 * t7);
     if (!frame.poll(130)) {
       py::release(loop);
       return frame.fail();
@@ -668,10 +657,10 @@ py::Function run_info{module, 10, py::entry<run, run_info>, run_sites};
 py::Object run_listcomp(py::Call call, py::Object argument0) {
   py::Frame<3, 1> frame(call, run_listcomp_info);
   py::Local unnamed = frame.local(1);
-  // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
   frame.lend(0, argument0);
   py::Object rng = call.free_cell(0);
   frame.lend(2, rng);
+  // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
   py::Object t1 = py::make_list();
   if (!t1) {
     frame.at(4);
@@ -729,13 +718,14 @@ py::Function* const functions[] = {&Lcg_init_info, &Lcg_uniform_info,    &Body_i
 
 // The module's bytecode and constants. Its body runs from here, and so does a call that exits.
 // clang-format off
-constexpr char image[] = "...";
+constexpr char module_image[] = "...";
 // clang-format on
 
 }  // namespace
 }  // namespace compiled
 
 PYBIND11_MODULE(nbody, extension) {
-  compiled::module.load(extension, std::string_view(compiled::image, sizeof compiled::image - 1),
+  compiled::module.load(extension,
+                        std::string_view(compiled::module_image, sizeof compiled::module_image - 1),
                         compiled::functions);
 }

@@ -1,0 +1,208 @@
+// An operation that is not named here is taken to read or to change everything.
+#include "ir/memory.h"
+
+#include "ir/liveness.h"
+#include "ir/values.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+void note_store(const Op* op, llvm::BitVector& finalisable) {
+  if (op->is(Opcode::StoreLocal)) finalisable[op->number] = has_finaliser(op->operands[0]);
+  if (op->is(Opcode::ClearLocal)) finalisable.reset(op->number);
+}
+
+bool is_finalisable(const Op* value) {
+  return (is_owned(value) || is_borrowed(value)) && has_finaliser(value);
+}
+
+/// No pass removes such a use, so a value is sure to live until then.
+bool is_firm_user(const Op* op) { return !op->info().repeatable(); }
+
+/// The values whose release may be an object's last: those that are owned, and those that are
+/// borrowed while their holder could let go.
+llvm::DenseSet<const Op*> find_mortal_values(const Function& function) {
+  llvm::DenseSet<const Op*> mortal;
+  const Liveness liveness(function, is_finalisable);
+  for (const Block* block : function.blocks) {
+    liveness.walk_back(block, [&](Op* op, const ValueSet& after) {
+      if (op->info().effect != Effect::Runs) return;
+      const bool is_store = op->is(Opcode::StoreLocal, Opcode::ClearLocal);
+      for (const Op* value : after) {
+        if (!value->is(Opcode::LoadLocal) || (is_store && op->number == value->number)) {
+          mortal.insert(value);
+        }
+      }
+    });
+  }
+  function.for_each_op([&](const Op* op) {
+    if (is_owned(op) && has_finaliser(op)) mortal.insert(op);
+  });
+  // Once it has passed this guard, it is a number.
+  function.for_each_op([&](const Op* op) {
+    if (op->is(Opcode::Unbox, Opcode::UnboxNonNan) && op->operands[0]->block == op->block) {
+      mortal.erase(op->operands[0]);
+    }
+  });
+  return mortal;
+}
+
+}  // namespace
+
+llvm::DenseSet<const Op*> find_finalising_stores(const Function& function) {
+  std::vector on_entry(function.blocks.size(), llvm::BitVector(function.locals.size()));
+  if (function.is_resumable()) on_entry.front().set(0, function.parameter_count);
+  llvm::DenseSet<const Op*> found;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const Block* block : function.blocks) {
+      llvm::BitVector slots = on_entry[block->id];
+      for (const Op* op : block->ops) {
+        if (op->is(Opcode::StoreLocal, Opcode::ClearLocal) && slots[op->number]) found.insert(op);
+        note_store(op, slots);
+      }
+      for (const Edge& edge : block->edges()) {
+        changed |= slots.test(on_entry[edge.target->id]);
+        on_entry[edge.target->id] |= slots;
+      }
+    }
+  }
+  return found;
+}
+
+const Op* identity_of(const Op* value) {
+  while (value->is(Opcode::LoadLocal, Opcode::StoreLocal)) value = value->operands[0];
+  return value;
+}
+
+void Changes::add(const Changes& more) {
+  everything |= more.everything;
+  cells |= more.cells;
+  items |= more.items;
+  lengths |= more.lengths;
+  if (!everything) llvm::append_range(names, more.names);
+}
+
+Memory::Memory(const Module& module, const Function& function)
+    : module_(module), finalising_stores_(find_finalising_stores(function)) {
+  find_last_uses(function);
+  for (const Block* block : function.blocks) find_rows(block);
+}
+
+void Memory::find_last_uses(const Function& function) {
+  const llvm::DenseSet<const Op*> mortal = find_mortal_values(function);
+  const Liveness liveness(function, is_finalisable, is_firm_user);
+  for (const Block* block : function.blocks) {
+    liveness.walk_back(block, [&](Op* op, const ValueSet& after) {
+      if (op->type.is(Kind::State)) return;
+      auto note = [&](Op* value) {
+        if (mortal.contains(value) && !after.contains(value)) last_uses_.insert(op);
+      };
+      llvm::SmallVector<Op*> taken;
+      for (auto [index, operand] : llvm::enumerate(op->operands)) {
+        op->info().operand(index) == "own" ? taken.push_back(operand) : note(operand);
+      }
+      if (!op->state || !op->info().exits()) return;
+      op->state->for_each_value_used([&](Op* value) {
+        if (!llvm::is_contained(taken, value)) note(value);
+      });
+    });
+  }
+}
+
+void Memory::find_rows(const Block* block) {
+  llvm::DenseSet<const Op*> unchanged;
+  for (const Op* op : block->ops) {
+    if (op->is(Opcode::ListAt)) unchanged.insert(op);
+    if (op->is(Opcode::GuardType) && op->text == "list" && unchanged.contains(op->operands[0])) {
+      rows_.insert(op->operands[0]);
+    }
+    if (!op->info().repeatable()) unchanged.clear();
+  }
+}
+
+Region Memory::region_of(const Op* read) const {
+  switch (read->code) {
+    case Opcode::Unbox:
+    case Opcode::UnboxNonNan:
+      return read->operands[0]->type.is_object() ? Region::Nothing : Region::Unknown;
+    case Opcode::GuardType:
+    case Opcode::GuardConstant:
+    case Opcode::GuardBuiltin:
+      return Region::Nothing;
+    case Opcode::FieldsOf:
+    case Opcode::TupleAt:
+      return Region::Classes;
+    case Opcode::PeekGlobal:
+    case Opcode::PeekModuleAttr:
+    case Opcode::PeekField:
+      return Region::Name;
+    case Opcode::PeekCell:
+      return Region::Cells;
+    case Opcode::ListAt:
+      return rows_.contains(read) ? Region::Lengths : Region::Items;
+    case Opcode::ListLength:
+    case Opcode::ListTruth:
+      return Region::Lengths;
+    default:
+      // Two floats are kept apart, since each NaN is an object of its own.
+      const bool is_integral = read->type.is(Kind::I64, Kind::U64, Kind::Bit, Kind::CodePoint);
+      const bool is_pure = read->info().effect == Effect::Pure && !read->is(Opcode::Parameter);
+      return is_pure && is_integral ? Region::Nothing : Region::Unknown;
+  }
+}
+
+Changes Memory::changes_of(const Op* op) const {
+  if (last_uses_.contains(op)) return {.everything = true};
+  switch (op->code) {
+    case Opcode::StoreLocal:
+    case Opcode::ClearLocal:
+      return {.everything = may_finalise(op) && op->text != "quiet"};
+    case Opcode::KeepAlive:
+    case Opcode::RangeAdvance:
+    case Opcode::TypedAdvance:
+    case Opcode::Enumerate:
+      return {};
+    case Opcode::UpdateField:
+    case Opcode::InitField:
+      return {.names = {name_in(op)}};
+    case Opcode::UpdateCell:
+      return {.cells = true};
+    case Opcode::ListUpdateInt:
+    case Opcode::ListUpdateFloat:
+    case Opcode::ListUpdateBool:
+      return {.items = true};
+    case Opcode::ListAdd:
+    case Opcode::ListAppend:
+      return {.items = true, .lengths = true};
+    default:
+      // An allocation that can fail may start the cycle collector.
+      const OpInfo& info = op->info();
+      const bool collects = info.effect == Effect::Allocates && info.raises();
+      return {.everything =
+                  collects || info.effect == Effect::Writes || info.effect == Effect::Runs};
+  }
+}
+
+bool Memory::invalidates(const Changes& changes, const Op* read) const {
+  switch (region_of(read)) {
+    case Region::Nothing:
+      return false;
+    case Region::Classes:
+      return changes.everything;
+    case Region::Name:
+      return changes.everything || llvm::is_contained(changes.names, name_in(read));
+    case Region::Cells:
+      return changes.everything || changes.cells;
+    case Region::Items:
+      return changes.everything || changes.items;
+    case Region::Lengths:
+      return changes.everything || changes.lengths;
+    default:
+      return true;
+  }
+}
+
+}  // namespace py2cpp::ir
