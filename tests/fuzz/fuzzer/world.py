@@ -7,7 +7,6 @@ may have planned a disturbance for that moment.
 import builtins
 import enum
 import functools
-import functools
 
 from fuzzer.describe import describe
 
