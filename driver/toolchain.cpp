@@ -53,12 +53,18 @@ llvm::Expected<Toolchain> Toolchain::prepare(const Options& options,
   return toolchain;
 }
 
+/// As one unit, the library compiles much sooner, and its parts are inlined into each
+/// other. Only the file that includes CPython's internal headers has to stand alone.
 llvm::Error Toolchain::build_runtime() {
-  std::vector<std::string> library;
+  const std::vector<std::string> library = {mounted("runtime/src/library.cpp"),
+                                            mounted("runtime/src/internals.cpp")};
+  std::string includes;
   for (const std::string& file : llvm::make_first_range(sources_.files())) {
     const bool in_src = path::parent_path(file) == mounted("runtime/src");
-    if (in_src && path::extension(file) == ".cpp") library.push_back(file);
+    if (!in_src || path::extension(file) != ".cpp" || file == library.back()) continue;
+    includes += "#include \"" + path::filename(file).str() + "\"\n";
   }
+  sources_.add(library.front(), std::move(includes));
 
   library_objects_.resize(library.size());
   const Flags flags = compile_flags(runtime_optimization, {"-c"});

@@ -22,7 +22,8 @@ bool needs_frame(const Op* op) {
   if (is_poll(op) || op->is(Opcode::Lend)) return false;
   if (op->is(Opcode::Release)) return llvm::any_of(op->operands, ir::has_finaliser);
   llvm::StringRef spelling = op->info().spelling;
-  return op->info().effect == Effect::Runs || spelling.contains("frame") || spelling.contains("$l");
+  const bool mentions_frame = spelling.contains("frame") && !spelling.contains("frame.thread()");
+  return op->info().effect == Effect::Runs || mentions_frame || spelling.contains("$l");
 }
 
 bool can_be_leaf(const ir::Function& function) {
@@ -151,10 +152,23 @@ void BlockWriter::write_guard(const Op* op) {
     return;
   }
   Statement test = {Statement::If, success.negated()};
+  write_unmade(op->state, test.body);
   write_release(op->cleanup, test.body);
   add(leave_with(hand_over("leave", op->state)), test.body);
   add(std::move(test));
   last_guard_ = op;
+}
+
+void BlockWriter::write_unmade(const Op* state, Statements& into) {
+  unmade_.clear();
+  for (const Op* holder : {static_cast<const Op*>(state->operands[0]), state}) {
+    for (const Op* value : holder->operands) {
+      if (!value->is_unmade() || unmade_.contains(value)) continue;
+      const ir::Type type = value->is(Opcode::UnmadeMethod) ? Kind::Method : Kind::Object;
+      unmade_[value] = variables_.temporary(cpp_type(type));
+      into.push_back({Statement::Plain, speller_.operation(value), unmade_[value]});
+    }
+  }
 }
 
 void BlockWriter::write_yield(const Op* op) {
@@ -190,12 +204,14 @@ Expression BlockWriter::hand_over(llvm::StringRef method, const Op* state, const
   Expression call = {llvm::formatv("frame.{0}({1}", method, site->second)};
   auto add_argument = [&](const Op* value, bool is_stolen) {
     call.text += is_stolen ? ", py::stolen(" : ", ";
-    call.append(speller_.value(value));
+    call.append(value->is_unmade() ? mention(unmade_.lookup(value)) : speller_.value(value));
     if (is_stolen) call.text += ')';
   };
   if (yielded) add_argument(yielded, false);
-  for (const auto& [value, slots] : destinations)
-    add_argument(value, value->type.is_object() && ir::is_owned(value));
+  for (const Op* value : llvm::make_first_range(destinations)) {
+    add_argument(value, value->is(Opcode::UnmadeInstance, Opcode::UnmadeTuple) ||
+                            (value->type.is_object() && ir::is_owned(value)));
+  }
   call.text += ')';
   return call;
 }

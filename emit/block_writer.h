@@ -27,6 +27,7 @@ class BlockWriter {
   void write(const ir::Op* op, const ir::Op* next);
   void write_raising(const ir::Op* op, const ir::Op* next);
   void write_guard(const ir::Op* op);
+  void write_unmade(const ir::Op* state, Statements& into);
   void write_yield(const ir::Op* op);
   void write_moves(const ir::Edge& edge);
   void write_release(llvm::ArrayRef<ir::Op*> values, Statements& into);
@@ -53,6 +54,7 @@ class BlockWriter {
   Expression condition_;
   const ir::Op* last_guard_ = nullptr;  ///< If the latest statement is its test.
   llvm::DenseSet<const ir::Op*> released_early_;
+  llvm::DenseMap<const ir::Op*, Variable*> unmade_;  ///< As the latest exit has made them.
 };
 
 }  // namespace py2cpp::emit

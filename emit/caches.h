@@ -16,6 +16,9 @@ class Caches {
   const std::string& attribute(const ir::Op* op);
   const std::string& shape(const ir::Op* fields_of) { return shape_of(fields_of).name; }
   const std::string& field(const ir::Op* op);
+  const std::string& overridden(const ir::Op* op);
+  const std::string& maker(const ir::Op* op);
+  const std::string& operator_cache(const ir::Op* op);
 
   std::vector<std::string> declarations() const;
 
@@ -34,6 +37,9 @@ class Caches {
   const ModuleTables& tables_;
   Names& names_;
   ByConstant attributes_;
+  ByConstant overridden_;
+  std::map<std::string, std::string> makers_;  ///< By class.
+  std::map<std::string, std::string> operators_;
   std::map<std::string, Shape> shapes_;  ///< By class.
 };
 

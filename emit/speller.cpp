@@ -133,6 +133,15 @@ void Speller::expand_operand(const Op* op, size_t index, Precedence needed, Expr
   into.append(value(op->operands[index], type_is_settled), needed);
 }
 
+std::string Speller::overrides(llvm::StringRef numbers) const {
+  llvm::SmallVector<std::string> arguments;
+  for (llvm::StringRef number : llvm::split(numbers, ' ')) {
+    const FunctionNames& names = tables_.function(std::stoll(number.str()));
+    arguments.push_back("py::Override<" + names.body + ", " + names.info + '>');
+  }
+  return llvm::join(arguments, ", ");
+}
+
 std::string Speller::expand_name(const Op* op, char placeholder) {
   switch (placeholder) {
     case 'n':
@@ -149,6 +158,14 @@ std::string Speller::expand_name(const Op* op, char placeholder) {
       return variables_.local(op->number);
     case 'f':
       return tables_.function(op->number).body + ", " + tables_.function(op->number).info;
+    case 'o':
+      return overrides(op->text);
+    case 'c':
+      return caches_.maker(op);
+    case 'v':
+      return caches_.overridden(op);
+    case 'p':
+      return caches_.operator_cache(op);
     case 's':
       return caches_.shape(op);
     case 'm':

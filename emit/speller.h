@@ -21,6 +21,7 @@ class Speller {
  private:
   Expression expand(const ir::Op* op, llvm::StringRef spelling);
   void expand_operand(const ir::Op* op, size_t index, Precedence needed, Expression& into);
+  std::string overrides(llvm::StringRef numbers) const;
   std::string expand_name(const ir::Op* op, char placeholder);
 
   const ModuleTables& tables_;

@@ -144,7 +144,9 @@ class Preloader {
     // An inlined comprehension keeps its own values in the slot for a while.
     const bool is_shared = has_form(*variable, Binding::Form::Comprehension) &&
                            !has_form(*variable, Binding::Form::Parameter);
-    return is_shared ? Kind::Never : annotations_.declared(*variable, function);
+    const Type declared = is_shared ? Kind::Never : annotations_.declared(*variable, function);
+    const Binding& first = variable->front();
+    return first.form == Binding::Form::Parameter ? loosened(declared, first.value) : declared;
   }
 
   const Scope* function_of(const Code& code) const {

@@ -103,6 +103,7 @@ static bool fromJSON(const Value& json, Scope& out, Path path) {
   return fields && fields.map("form", out.form) && fields.map("parent", out.parent) &&
          fields.map("code", out.code) && fields.map("bindings", out.bindings) &&
          fields.map("additions", out.additions) && fields.map("star_imports", out.star_imports) &&
+         fields.map("annotated_names", out.annotated_names) &&
          fields.map("receiver", out.receiver) && fields.map("stores", out.stores) &&
          fields.map("result", out.result) && fields.mapOptional("decorators", out.decorators) &&
          fields.mapOptional("bases", out.bases) &&

@@ -81,8 +81,9 @@ struct Scope {
   std::vector<std::string> star_imports;
   std::vector<Term> decorators;
 
-  std::vector<Term> bases;              ///< Of a class, with its keywords.
-  std::vector<std::string> slot_names;  ///< From a class's __slots__.
+  std::vector<Term> bases;                   ///< Of a class, with its keywords.
+  std::vector<std::string> slot_names;       ///< From a class's __slots__.
+  std::vector<std::string> annotated_names;  ///< Of a class, in order.
 
   std::string name;      ///< Of a function or a class, unqualified.
   std::string receiver;  ///< A function's first positional parameter.

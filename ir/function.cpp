@@ -47,6 +47,13 @@ void Op::for_each_value_used(llvm::function_ref<void(Op*)> visit) {
   });
 }
 
+void Op::for_each_value_handed_over(llvm::function_ref<void(Op*)> visit) const {
+  for (Op* operand : operands) {
+    if (operand->is(Opcode::Locals)) operand->for_each_value_handed_over(visit);
+    if (!operand->type.is(Kind::State)) visit(operand);
+  }
+}
+
 void Op::resolve_inputs() {
   for_each_input([](Op*& input) {
     while (input->replacement) input = input->replacement;

@@ -52,10 +52,17 @@ struct Op {
     return ((code == codes) || ...);
   }
 
+  /// Whether it stands in a state for an object that only an exit makes.
+  bool is_unmade() const {
+    return is(Opcode::UnmadeInstance, Opcode::UnmadeTuple, Opcode::UnmadeMethod);
+  }
+
   /// Visits the operands, the state and the edges' arguments, but not the cleanup.
   void for_each_input(llvm::function_ref<void(Op*&)> visit);
   /// The same, with what a state holds in place of the state.
   void for_each_value_used(llvm::function_ref<void(Op*)> visit);
+  /// Visits what this state gives the interpreter as it is.
+  void for_each_value_handed_over(llvm::function_ref<void(Op*)> visit) const;
   /// Points the inputs at their replacements.
   void resolve_inputs();
 };

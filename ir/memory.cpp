@@ -23,15 +23,16 @@ bool is_firm_user(const Op* op) { return !op->info().repeatable(); }
 
 /// The values whose release may be an object's last: those that are owned, and those that are
 /// borrowed while their holder could let go.
-llvm::DenseSet<const Op*> find_mortal_values(const Function& function) {
+llvm::DenseSet<const Op*> find_mortal_values(const Function& function, const Memory& memory) {
   llvm::DenseSet<const Op*> mortal;
   const Liveness liveness(function, is_finalisable);
   for (const Block* block : function.blocks) {
     liveness.walk_back(block, [&](Op* op, const ValueSet& after) {
       if (op->info().effect != Effect::Runs) return;
       const bool is_store = op->is(Opcode::StoreLocal, Opcode::ClearLocal);
+      const bool may_free = !is_store || memory.may_finalise(op);
       for (const Op* value : after) {
-        if (!value->is(Opcode::LoadLocal) || (is_store && op->number == value->number)) {
+        if (value->is(Opcode::LoadLocal) ? is_store && op->number == value->number : may_free) {
           mortal.insert(value);
         }
       }
@@ -42,7 +43,7 @@ llvm::DenseSet<const Op*> find_mortal_values(const Function& function) {
   });
   // Once it has passed this guard, it is a number.
   function.for_each_op([&](const Op* op) {
-    if (op->is(Opcode::Unbox, Opcode::UnboxNonNan) && op->operands[0]->block == op->block) {
+    if (is_unboxing(op) && op->operands[0]->block == op->block) {
       mortal.erase(op->operands[0]);
     }
   });
@@ -92,7 +93,7 @@ Memory::Memory(const Module& module, const Function& function)
 }
 
 void Memory::find_last_uses(const Function& function) {
-  const llvm::DenseSet<const Op*> mortal = find_mortal_values(function);
+  const llvm::DenseSet<const Op*> mortal = find_mortal_values(function, *this);
   const Liveness liveness(function, is_finalisable, is_firm_user);
   for (const Block* block : function.blocks) {
     liveness.walk_back(block, [&](Op* op, const ValueSet& after) {
@@ -127,22 +128,33 @@ Region Memory::region_of(const Op* read) const {
   switch (read->code) {
     case Opcode::Unbox:
     case Opcode::UnboxNonNan:
+    case Opcode::UnboxReal:
       return read->operands[0]->type.is_object() ? Region::Nothing : Region::Unknown;
     case Opcode::GuardType:
     case Opcode::GuardConstant:
     case Opcode::GuardBuiltin:
       return Region::Nothing;
+    case Opcode::GuardRecord:
+    case Opcode::GuardMaker:
+    case Opcode::GuardInlined:
+    case Opcode::PeekClassMethod:
+    case Opcode::PeekOperator:
+    case Opcode::ClassOf:
     case Opcode::FieldsOf:
     case Opcode::TupleAt:
       return Region::Classes;
     case Opcode::PeekGlobal:
     case Opcode::PeekModuleAttr:
     case Opcode::PeekField:
+    case Opcode::PeekMethod:
       return Region::Name;
     case Opcode::PeekCell:
       return Region::Cells;
     case Opcode::ListAt:
       return rows_.contains(read) ? Region::Lengths : Region::Items;
+    case Opcode::BytesAt:
+      return Region::Items;
+    case Opcode::BytesLength:
     case Opcode::ListLength:
     case Opcode::ListTruth:
       return Region::Lengths;
@@ -163,26 +175,28 @@ Changes Memory::changes_of(const Op* op) const {
     case Opcode::KeepAlive:
     case Opcode::RangeAdvance:
     case Opcode::TypedAdvance:
+    case Opcode::Step:
     case Opcode::Enumerate:
       return {};
     case Opcode::UpdateField:
     case Opcode::InitField:
+    case Opcode::UpdateGlobal:
       return {.names = {name_in(op)}};
     case Opcode::UpdateCell:
       return {.cells = true};
     case Opcode::ListUpdateInt:
     case Opcode::ListUpdateFloat:
     case Opcode::ListUpdateBool:
+    case Opcode::BytesSet:
       return {.items = true};
     case Opcode::ListAdd:
     case Opcode::ListAppend:
+    case Opcode::ListPop:
       return {.items = true, .lengths = true};
     default:
-      // An allocation that can fail may start the cycle collector.
       const OpInfo& info = op->info();
-      const bool collects = info.effect == Effect::Allocates && info.raises();
-      return {.everything =
-                  collects || info.effect == Effect::Writes || info.effect == Effect::Runs};
+      return {.everything = info.may_collect() || info.effect == Effect::Writes ||
+                            info.effect == Effect::Runs};
   }
 }
 

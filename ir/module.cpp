@@ -6,9 +6,8 @@
 namespace py2cpp::ir {
 namespace {
 
-const Class* nearest_with(const Module& module, llvm::StringRef name,
-                          std::map<std::string, Type> Class::* table,
-                          const std::string& attribute) {
+/// The first class, from this one up, whose name and declaration pass the test.
+const Class* find_ancestor(const Module& module, llvm::StringRef name, auto test) {
   // A set, since a class may name an earlier one of its own name as its base.
   llvm::SmallSetVector<llvm::StringRef, 8> lineage;
   lineage.insert(name);
@@ -16,7 +15,7 @@ const Class* nearest_with(const Module& module, llvm::StringRef name,
     auto found = module.classes.find(lineage[index].str());
     if (found == module.classes.end()) continue;
     const Class& candidate = found->second;
-    if ((candidate.*table).contains(attribute)) return &candidate;
+    if (test(found->first, candidate)) return &candidate;
     lineage.insert(candidate.bases.begin(), candidate.bases.end());
   }
   return nullptr;
@@ -30,16 +29,22 @@ bool Module::drops_last_operand_first(Opcode code) const {
 }
 
 const Class* Module::class_with_field(llvm::StringRef name, const std::string& attribute) const {
-  return nearest_with(*this, name, &Class::fields, attribute);
+  return find_ancestor(*this, name,
+                       [&](auto&, const Class& each) { return each.fields.contains(attribute); });
 }
 
 const Class* Module::class_with_member(llvm::StringRef name, const std::string& attribute) const {
-  return nearest_with(*this, name, &Class::members, attribute);
+  return find_ancestor(*this, name,
+                       [&](auto&, const Class& each) { return each.members.contains(attribute); });
 }
 
 Type Module::member(llvm::StringRef name, const std::string& attribute) const {
   const Class* owner = class_with_member(name, attribute);
   return owner ? owner->members.at(attribute) : Kind::Object;
+}
+
+bool Module::inherits(llvm::StringRef name, llvm::StringRef base) const {
+  return find_ancestor(*this, name, [&](const std::string& each, auto&) { return each == base; });
 }
 
 FunctionIndex::FunctionIndex(const Module& module) : module_(module) {

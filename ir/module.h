@@ -34,6 +34,8 @@ struct Class {
   std::map<std::string, Type> fields;
   /// Attributes kept on the class: `function` for a plain method, or else what reading one gives.
   std::map<std::string, Type> members;
+  /// The field that each argument goes to, if calling the class does nothing but store them.
+  std::vector<std::string> arguments;
   /// Its fields are stored by default rules: no __getattribute__, __setattr__ or foreign base.
   bool plain = true;
 };
@@ -70,6 +72,8 @@ class Module {
   const Class* class_with_member(llvm::StringRef name, const std::string& attribute) const;
   /// What that member is predicted to be, or `object`.
   Type member(llvm::StringRef name, const std::string& attribute) const;
+  /// Whether the class is the base, or descends from it.
+  bool inherits(llvm::StringRef name, llvm::StringRef base) const;
 };
 
 /// Finds the function that a `function` or `bound` type names.

@@ -59,6 +59,14 @@ std::optional<Opcode> opcode_named(llvm::StringRef name) {
   return found->second.front()->code;
 }
 
+std::string method_stem(llvm::StringRef operation) {
+  operation.consume_front("inplace_");
+  operation.consume_front("bit_");
+  std::string stem = operation.str();
+  std::erase(stem, '_');
+  return stem;
+}
+
 llvm::ArrayRef<const OpInfo*> fast_paths_for(llvm::StringRef generic) {
   static const Index index = index_by(&OpInfo::replaces);
   auto found = index.find(generic);

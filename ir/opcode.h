@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -56,12 +57,17 @@ struct OpInfo {
   size_t fixed_operands() const { return operands.size() - (variadic ? 1 : 0); }
   bool raises() const { return failure == Failure::Raises; }
   bool exits() const { return failure >= Failure::Exits; }
+  /// Whether it makes an object, which may start the cycle collector.
+  bool may_collect() const { return effect == Effect::Allocates && failure != Failure::Never; }
   bool repeatable() const { return effect <= Effect::Allocates; }
 };
 
 llvm::ArrayRef<OpInfo> all_ops();
 inline const OpInfo& info_of(Opcode code) { return all_ops()[static_cast<size_t>(code)]; }
 std::optional<Opcode> opcode_named(llvm::StringRef name);
+
+/// The stem of an operator's special method, such as truediv for true_div or inplace_true_div.
+std::string method_stem(llvm::StringRef operation);
 
 /// The fast paths for a generic operation, best first.
 llvm::ArrayRef<const OpInfo*> fast_paths_for(llvm::StringRef generic);

@@ -282,12 +282,14 @@ void parse_class(Scanner& in, Module& module) {
   for (in.expect_line_end(); !in.at_end() && !in.at('}'); in.expect_line_end()) {
     if (in.accept("base")) {
       info.bases.push_back(in.string());
+    } else if (in.accept("argument")) {
+      info.arguments.push_back(in.string());
     } else if (in.accept("field")) {
       parse_named_hint(in, info.fields);
     } else if (in.accept("member")) {
       parse_named_hint(in, info.members);
     } else {
-      in.fail("expected 'base', 'field' or 'member'");
+      in.fail("expected 'base', 'argument', 'field' or 'member'");
     }
   }
   in.expect("}");

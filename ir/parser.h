@@ -28,8 +28,8 @@
 //
 //   generator, coroutine, async_generator     in place of `function`; `keywords` after the count
 //                                             of parameters says that not all are positional
-//   class "Name" custom { ... }               with lines `base "B"`, `field "x" ~ type` and
-//                                             `member "m" ~ type`; `custom` is optional
+//   class "Name" custom { ... }               with lines `base "B"`, `argument "x"`, `field "x" ~
+//                                             type` and `member "m" ~ type`; `custom` is optional
 //   cell "name" ~ type
 //   untranslated "name" line 7 "reason" excused
 //   constant 3 name "x" : str                 a str that is an identifier

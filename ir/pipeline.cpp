@@ -15,10 +15,13 @@ void each_function(Module& module) {
 const Pass passes[] = {
     {"simplify", each_function<simplify>},
     {"remove-dead", each_function<remove_dead>},
+    {"find-constructors", find_constructors},
     {"predict", predict},
     {"choose-signatures", each_function<choose_signature>},
     {"specialise", specialise},
     {"simplify", each_function<simplify>},
+    {"inline-calls", inline_calls},
+    {"dissolve-objects", each_function<dissolve_objects>},
     {"unbox-variables", each_function<unbox_variables>},
     {"simplify", each_function<simplify>},
     {"hoist-guards", each_function<hoist_guards>},

@@ -11,8 +11,12 @@ inline bool mentions(const OpInfo& info, std::initializer_list<llvm::StringRef> 
                       [&](llvm::StringRef each) { return info.spelling.contains(each); });
 }
 
-inline bool needs_text(const OpInfo& info) { return mentions(info, {"$t", "$b", "$s"}); }
-inline bool names_constant(const OpInfo& info) { return mentions(info, {"$k", "$g", "$a", "$m"}); }
+inline bool needs_text(const OpInfo& info) {
+  return mentions(info, {"$t", "$b", "$s", "$c", "$p", "$o"});
+}
+inline bool names_constant(const OpInfo& info) {
+  return mentions(info, {"$k", "$g", "$a", "$m", "$v"});
+}
 inline bool names_function(const OpInfo& info) { return mentions(info, {"$f"}); }
 
 inline bool names_local(const OpInfo& info) {

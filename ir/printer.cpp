@@ -208,6 +208,7 @@ class FunctionPrinter {
 void print_class(raw_ostream& out, StringRef name, const Class& info) {
   out << "class " << quoted(name) << (info.plain ? "" : " custom") << " {\n";
   for (const std::string& base : info.bases) out << "  base " << quoted(base) << '\n';
+  for (const std::string& field : info.arguments) out << "  argument " << quoted(field) << '\n';
   for (const auto& [field, hint] : info.fields) {
     out << "  field " << quoted(field) << " ~ " << hint.str() << '\n';
   }

@@ -36,7 +36,7 @@ namespace py2cpp::ir {
   KIND(Float, "float")                                                              \
   KIND(Char, "char") /* A str of length one. */                                     \
   KIND(Str, "str")                                                                  \
-  KIND(Bytes, "bytes")                                                              \
+  KIND(Bytes, "bytes")   /* As a hint, or a bytearray. */                           \
   KIND(List, "list")     /* [item] */                                               \
   KIND(Tuple, "tuple")   /* [item] */                                               \
   KIND(Record, "record") /* [items...]: a tuple of fixed length. */                 \

@@ -26,6 +26,10 @@ bool has_finaliser(const Op* op) {
   return op->type.is_counted() && !op->type.is_inert();
 }
 
+bool is_unboxing(const Op* op) {
+  return op->is(Opcode::Unbox, Opcode::UnboxNonNan, Opcode::UnboxReal);
+}
+
 std::optional<int64_t> constant_int(const Module& module, const Op* op) {
   if (op->is(Opcode::Box)) op = op->operands[0];
   if (op->is(Opcode::IntLiteral)) return op->number;

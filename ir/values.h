@@ -20,6 +20,9 @@ bool is_borrowed(const Op* op);
 /// Whether releasing the value can run code.
 bool has_finaliser(const Op* op);
 
+/// Whether it takes a machine value from an object or a result, behind a guard.
+bool is_unboxing(const Op* op);
+
 /// The value of a constant int that fits int64_t, boxed or not.
 std::optional<int64_t> constant_int(const Module& module, const Op* op);
 

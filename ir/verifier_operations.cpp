@@ -16,6 +16,8 @@ bool same_representation(Type left, Type right) {
 
 bool fits(const Op& value, llvm::StringRef word) {
   if (word == "value" || word == "variable") return !value.type.is(Kind::State);
+  if (word == "any|int" && value.type.is(Kind::I64)) return true;
+  if (word == "any|number" && value.type.is(Kind::I64, Kind::F64)) return true;
   return same_representation(type_of_word(word), value.type);
 }
 
@@ -23,6 +25,7 @@ bool fits(const Op& value, llvm::StringRef word) {
 std::optional<bool> fits_by_exception(const Op& op, size_t index, const Function& function) {
   const Op& operand = *op.operands[index];
   if (op.is(Opcode::State) && index == 0) return operand.is(Opcode::Locals);
+  if (operand.is_unmade()) return op.is(Opcode::State, Opcode::Locals);
   if (op.is(Opcode::Return) && function.result_type.is(Kind::Result)) {
     return operand.type.is_object() || operand.type == function.result_type.argument(0);
   }
@@ -86,6 +89,7 @@ Complaint check_slots(const Op& op, const Function& function, const Module& /*mo
 Complaint check_placeholders(const Op& op, const Function& function, const Module& module) {
   const OpInfo& info = op.info();
   if (needs_text(info) && op.text.empty()) return "it has no text";
+  if (mentions(info, {"$c"}) && !module.classes.contains(op.text)) return "there is no such class";
   if (names_constant(info)) return check_index(op.number, module.constants.size(), "constant");
   if (names_local(info)) return check_index(op.number, function.locals.size(), "local");
   if (names_function(info)) return check_index(op.number, module.functions.size(), "function");

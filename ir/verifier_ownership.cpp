@@ -99,7 +99,7 @@ class Ledger {
 
   /// The interpreter or the frame takes what is in the state, and the cleanup must have the rest.
   void give_up_all(ValueSet held, const std::string& when) {
-    if (op_->state) op_->state->for_each_value_used([&](Op* value) { held.erase(value); });
+    if (op_->state) op_->state->for_each_value_handed_over([&](Op* value) { held.erase(value); });
     for (Op* value : op_->cleanup) give_up(held, value);
     if (!held.empty()) fail(when + " it leaks a reference", *held.begin());
   }

@@ -19,8 +19,7 @@ std::optional<Type> simple_type(llvm::StringRef name) {
       .Case("float", Type(Kind::Float))
       .Cases("bool", "TypeGuard", "TypeIs", Type(Kind::Bool))
       .Cases("str", "Text", "LiteralString", Type(Kind::Str))
-      .Case("bytes", Type(Kind::Bytes))
-      .Case("bytearray", Type(Kind::Sequence, {Kind::Int}))
+      .Cases("bytes", "bytearray", Type(Kind::Bytes))
       .Case("range", Type(Kind::Range))
       .Cases("NoReturn", "Never", Type(Kind::Never))
       .Default(std::nullopt);
@@ -44,6 +43,11 @@ std::optional<Kind> container_kind(llvm::StringRef name) {
 }  // namespace
 
 Type widened(Type literal) { return literal.is(Kind::Char) ? Kind::Str : literal; }
+
+Type loosened(Type declared, const Term& value) {
+  const bool is_int = value.form == Form::Literal && value.type.is(Kind::Int);
+  return declared.is(Kind::Float) && is_int ? Kind::Number : declared;
+}
 
 Type or_object(Type type) { return type.is(Kind::Never) ? Kind::Object : type; }
 

@@ -49,6 +49,7 @@ void ClassShapes::note_body(const Scope& cls) {
     if (is_dataclass_field(variable, cls)) attribute.is_stored = attribute.is_certain = true;
     for (const Binding& binding : variable) {
       if (binding.form == Binding::Form::Declaration) continue;
+      attribute.declared = loosened(attribute.declared, binding.value);
       attribute.has_default = true;
       attribute.is_descriptor |= may_be_descriptor(binding, cls);
     }
@@ -153,16 +154,35 @@ void ClassShapes::add_enum_members(const Scope& cls, ir::Class& shape) {
 bool ClassShapes::stores_plainly(const Scope& cls) {
   if (cls.bindings.contains("__getattribute__") || cls.bindings.contains("__setattr__"))
     return false;
-  if (llvm::any_of(cls.decorators,
-                   [](auto& call) { return has_keyword(call, "frozen", "True"); })) {
-    return false;
-  }
   const size_t harmless = llvm::count_if(cls.bases, [&](const Term& base) {
     const std::string name = names_.standard_name(base, names_.parent_of(cls));
     return base.form == Term::Form::Keyword || name == "object" || name == "ABC" ||
            name == "Generic" || name == "Protocol";
   });
   return names_.code_of(cls) && harmless + names_.bases_of(cls).size() == cls.bases.size();
+}
+
+/// Empty unless the generated __init__ takes each field by position, and only stores it.
+std::vector<std::string> ClassShapes::dataclass_arguments(const Scope& cls) {
+  if (!names_.has_decorator(cls, {"dataclass"}) || cls.bindings.contains("__init__")) return {};
+  auto is_unusual = [](const Term& decorator) {
+    return keyword_of(decorator, "init") || keyword_of(decorator, "kw_only");
+  };
+  std::vector<std::string> fields;
+  for (const Scope* ancestor : llvm::reverse(facts_[&cls].lineage)) {
+    if (ancestor->bindings.contains("__post_init__")) return {};
+    if (!names_.has_decorator(*ancestor, {"dataclass"})) continue;
+    if (ancestor->decorators.size() > 1 || is_unusual(ancestor->decorators.front())) return {};
+    for (const std::string& name : ancestor->annotated_names) {
+      const Bindings* variable = find_bindings(*ancestor, name);
+      if (!variable || !is_dataclass_field(*variable, *ancestor) ||
+          names_.standard_name(variable->front().value, *ancestor) == "field") {
+        return {};
+      }
+      if (!llvm::is_contained(fields, name)) fields.push_back(name);
+    }
+  }
+  return fields;
 }
 
 ir::Class ClassShapes::shape_of(const Scope& cls) {
@@ -178,6 +198,7 @@ ir::Class ClassShapes::shape_of(const Scope& cls) {
       shape.members[name] = member_type(cls, name);
     }
   }
+  shape.arguments = dataclass_arguments(cls);
   if (is_enum(names_, cls)) add_enum_members(cls, shape);
   shape.plain =
       llvm::all_of(facts.lineage, [&](const Scope* each) { return stores_plainly(*each); });

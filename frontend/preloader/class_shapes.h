@@ -46,6 +46,7 @@ class ClassShapes {
   bool is_field(const Scope& cls, const std::string& name);
   ir::Type member_type(const Scope& cls, const std::string& name);
   void add_enum_members(const Scope& cls, ir::Class& shape);
+  std::vector<std::string> dataclass_arguments(const Scope& cls);
   bool stores_plainly(const Scope& cls);
 
   Names& names_;

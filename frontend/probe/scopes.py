@@ -44,12 +44,16 @@ class Scope:
         owner.bindings.setdefault(name, []).append({"form": form, **details})
         owner.ints.pop(name, None)
 
+    def annotated_names(self) -> list[str]:
+        return [name for name, (first, *_) in self.bindings.items() if first.get("annotation")]
+
     def describe(self) -> Json:
         return self.details | {
             "form": self.form,
             "parent": self.parent.index if self.parent else -1,
             "code": self.code,
             "bindings": self.bindings,
+            "annotated_names": self.annotated_names() if self.form == "class" else [],
             "additions": self.additions,
             "star_imports": self.star_imports,
             "receiver": self.mangle(self.receiver),

@@ -158,9 +158,14 @@ class ScopeReader(ast.NodeVisitor):
 
     def _read_function(self, node: Function, scope: Scope) -> None:
         positional = node.args.posonlyargs + node.args.args
+        defaults = dict(zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True))
+        defaults.update(zip(reversed(positional), reversed(node.args.defaults), strict=False))
         for parameter in (*positional, *node.args.kwonlyargs, node.args.vararg, node.args.kwarg):
             if parameter:
-                scope.bind(parameter.arg, "parameter", **self._annotated(parameter.annotation))
+                details = self._annotated(parameter.annotation)
+                if isinstance(default := defaults.get(parameter), ast.Constant):
+                    details["value"] = self.terms.value(default)
+                scope.bind(parameter.arg, "parameter", **details)
         if positional and self.scope.form == "class":
             scope.receiver = positional[0].arg
         if scope.receiver and node.name in ("__init__", "__post_init__"):

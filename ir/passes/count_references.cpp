@@ -25,14 +25,14 @@ bool takes_operand(const Op* op, size_t index) {
 /// since it may start the cycle collector.
 bool runs_code(const Op* op) {
   const OpInfo& info = op->info();
-  return (info.effect == Effect::Runs && !op->is(Opcode::KeepAlive)) ||
-         (info.effect == Effect::Allocates && info.raises());
+  return (info.effect == Effect::Runs && !op->is(Opcode::KeepAlive)) || info.may_collect();
 }
 
 /// Whether a reference borrowed from some object may be stale afterwards.
 bool disturbs_heap(const Op* op) {
-  return runs_code(op) || (op->info().effect == Effect::Writes &&
-                           !op->is(Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate));
+  return runs_code(op) ||
+         (op->info().effect == Effect::Writes &&
+          !op->is(Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate, Opcode::Step));
 }
 
 bool overwrites(const Op* op, const Op* load) {
@@ -206,7 +206,7 @@ class Accountant {
   static void list_cleanup(Op* op, const ValueSet& after, Values held) {
     held.insert(after.rbegin(), after.rend());
     held.remove(op);
-    if (op->state) op->state->for_each_value_used([&](Op* value) { held.remove(value); });
+    if (op->state) op->state->for_each_value_handed_over([&](Op* value) { held.remove(value); });
     op->cleanup.assign(held.begin(), held.end());
   }
 

@@ -11,10 +11,12 @@ namespace py2cpp::ir {
 namespace {
 
 bool stores(const Op* user) {
-  return user->is(Opcode::Box) || user->info().effect == Effect::Writes;
+  return user->is(Opcode::Box, Opcode::MakeInstance, Opcode::MakeTuple) ||
+         user->info().effect == Effect::Writes;
 }
 bool passes_on(const Op* user) {
-  return user->is(Opcode::CallDirect, Opcode::Construct, Opcode::FloatMin, Opcode::FloatMax);
+  return user->is(Opcode::CallDirect, Opcode::Dispatch, Opcode::Construct, Opcode::FloatMin,
+                  Opcode::FloatMax);
 }
 
 bool may_make_nan(const Op* op) {
@@ -29,9 +31,17 @@ llvm::DenseSet<const Op*> find_held_after_boxing(const Function& function) {
   llvm::DenseSet<const Op*> held;
   function.for_each_op([&](Op* op) {
     if (op->state && (op->info().exits() || op->is(Opcode::Yield))) {
-      op->state->for_each_value_used([&](const Op* value) {
-        if (boxed.contains(value)) held.insert(value);
+      // What goes to the interpreter as it is gets one box, and each unmade object has its own.
+      llvm::SmallDenseMap<const Op*, int> inside_unmade;
+      llvm::SmallDenseSet<const Op*> direct;
+      op->state->for_each_value_used([&](const Op* value) { ++inside_unmade[value]; });
+      op->state->for_each_value_handed_over([&](const Op* value) {
+        --inside_unmade[value];
+        direct.insert(value);
       });
+      for (auto [value, count] : inside_unmade) {
+        if (boxed.contains(value) || count + direct.count(value) > 1) held.insert(value);
+      }
     }
     if (stores(op)) boxed.insert(op->operands.begin(), op->operands.end());
   });

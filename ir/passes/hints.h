@@ -19,6 +19,15 @@ Type binary_hint(const Module& module, llvm::StringRef operation, const Op* left
 Type unary_hint(Type operand);
 Type compare_hint(Type left, Type right);
 
+/// The method that a `binary` is predicted to call, or `object`.
+Type operator_method(const Module& module, const Op* binary);
+
+/// An iterable whose iterator is of this kind, as the run time's iterators.h names them.
+Type stepped(llvm::StringRef kind, Type item);
+/// Empty if there is no prediction.
+llvm::StringRef iterator_kind(Type iterable);
+Type iterator_hint(Type iterable);
+
 Type item_hint(Type container, std::optional<int64_t> index);
 Type slice_hint(Type container);
 

@@ -57,14 +57,27 @@ Type quotient_and_remainder(Arguments arguments) {
   return {Kind::Record, {both, both}};
 }
 
+/// Gives `never` while an argument is, since hints only widen and the kind is not yet known.
+Type iterator_over(Arguments sources, llvm::StringRef kind, Type item) {
+  auto is_indexed = [](Type each) { return iterator_kind(each.present()) == "sequence"; };
+  if (llvm::is_contained(sources, Type(Kind::Never))) return Kind::Never;
+  return stepped(llvm::all_of(sources, is_indexed) ? kind : "", item);
+}
+
 Type enumerated(Arguments arguments) {
-  return {Kind::Iterable, {Type(Kind::Record, {Kind::Int, an_item(arguments)})}};
+  const Type pair(Kind::Record, {Kind::Int, an_item(arguments)});
+  return iterator_over(arguments.take_front(), "enumerate", pair);
 }
 
 Type zipped(Arguments arguments) {
   llvm::SmallVector<Type> items;
   for (Type each : arguments) items.push_back(each.present().item());
-  return {Kind::Iterable, {Type(Kind::Record, items)}};
+  return iterator_over(arguments, items.size() == 2 ? "zip" : "", Type(Kind::Record, items));
+}
+
+Type backwards(Arguments arguments) {
+  if (first(arguments).is(Kind::Never, Kind::Range)) return iterator_hint(first(arguments));
+  return stepped(first(arguments).is(Kind::List) ? "reversed" : "", an_item(arguments));
 }
 
 Type dict_value(Arguments arguments) {
@@ -76,7 +89,7 @@ Type dict_lookup(Arguments arguments) {
 }
 Type dict_values(Arguments arguments) { return {Kind::Iterable, {dict_value(arguments)}}; }
 Type dict_items(Arguments arguments) {
-  return {Kind::Iterable, {Type(Kind::Record, {an_item(arguments), dict_value(arguments)})}};
+  return stepped("items", Type(Kind::Record, {an_item(arguments), dict_value(arguments)}));
 }
 
 struct LibraryRow {
@@ -91,13 +104,14 @@ const LibraryRow rows[] = {
     {"builtins", "float", always<Kind::Float>},
     {"builtins", "bool isinstance issubclass hasattr callable any all", always<Kind::Bool>},
     {"builtins", "str repr format hex bin oct chr", always<Kind::Str>},
-    {"builtins", "bytes", always<Kind::Bytes>},
+    {"builtins", "bytes bytearray", always<Kind::Bytes>},
     {"builtins", "range", always<Kind::Range>},
     {"builtins", "dict", always<Kind::Dict>},
     {"builtins", "list sorted", of_items<Kind::List>},
     {"builtins", "tuple", of_items<Kind::Tuple>},
     {"builtins", "set", of_items<Kind::Set>},
-    {"builtins", "iter reversed", of_items<Kind::Iterable>},
+    {"builtins", "iter", of_items<Kind::Iterable>},
+    {"builtins", "reversed", backwards},
     {"builtins", "abs", absolute},
     {"builtins", "round", rounded},
     {"builtins", "sum", total},

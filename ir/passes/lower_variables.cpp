@@ -58,13 +58,27 @@ bool replaces_its_operand(const Op* sum) {
 
 void keep_unboxed_locals(Op* locals) {
   for (size_t index = locals->operands.size(); index-- > 0;) {
-    if (locals->operands[index]->type.is_machine()) continue;
+    if (locals->operands[index]->type.is_machine() || locals->operands[index]->is_unmade())
+      continue;
     locals->operands.erase(locals->operands.begin() + index);
     locals->slots.erase(locals->slots.begin() + index);
   }
 }
 
+/// Where the table lets an operand be either.
+void pass_numbers_unboxed(Op* op) {
+  for (auto [index, operand] : llvm::enumerate(op->operands)) {
+    const llvm::StringRef word = op->info().operand(index);
+    if (!word.starts_with("any|") || !operand->is(Opcode::Box)) continue;
+    const Type machine = operand->operands[0]->type;
+    if (machine.is(Kind::I64) || (machine.is(Kind::F64) && word == "any|number")) {
+      operand = operand->operands[0];
+    }
+  }
+}
+
 void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
+  pass_numbers_unboxed(op);
   if (op->is(Opcode::LoadLocal)) {
     op->operands.clear();
     if (lent[op->number]) rewriter.replace(lent[op->number]);

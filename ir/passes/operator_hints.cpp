@@ -89,6 +89,30 @@ Type compare_hint(Type left, Type right) {
   return left.is_inert() && right.is_inert() ? Kind::Bool : Kind::Object;
 }
 
+Type operator_method(const Module& module, const Op* binary) {
+  const Type left = binary->operands[0]->hint.present();
+  if (!left.is(Kind::Instance)) return Kind::Object;
+  const std::string stem = method_stem(binary->text);
+  const bool is_in_place = binary->text.starts_with("inplace_") &&
+                           module.class_with_member(left.name(), "__i" + stem + "__");
+  return is_in_place ? Kind::Object : module.member(left.name(), "__" + stem + "__");
+}
+
+Type stepped(llvm::StringRef kind, Type item) {
+  if (kind.empty()) return {Kind::Iterable, {item}};
+  return {Kind::Iterable, {item, Type::named(Kind::External, kind)}};
+}
+
+llvm::StringRef iterator_kind(Type iterable) {
+  if (iterable.is(Kind::List, Kind::Tuple, Kind::Record)) return "sequence";
+  if (iterable.is(Kind::Range)) return "range";
+  return iterable.is(Kind::Iterable) ? iterable.argument(1).name() : "";
+}
+
+Type iterator_hint(Type iterable) {
+  return iterable.is(Kind::Never) ? iterable : stepped(iterator_kind(iterable), iterable.item());
+}
+
 Type item_hint(Type container, std::optional<int64_t> index) {
   if (container.is(Kind::Dict)) return container.argument(1);
   if (container.is(Kind::Record) && index) {

@@ -7,9 +7,12 @@ namespace py2cpp::ir {
 
 void simplify(const Module& module, Function& function);
 void remove_dead(const Module& module, Function& function);
+void find_constructors(Module& module);
 void predict(Module& module);
 void choose_signature(const Module& module, Function& function);
 void specialise(Module& module);
+void inline_calls(Module& module);
+void dissolve_objects(const Module& module, Function& function);
 void unbox_variables(const Module& module, Function& function);
 void hoist_guards(const Module& module, Function& function);
 void reuse_values(const Module& module, Function& function);

@@ -150,6 +150,7 @@ class Predictor {
 
   void spread_from(Op* op);
   void spread_call(const Op* call);
+  void spread_arguments(Type callee, llvm::ArrayRef<Type> arguments);
   void add_item(Op* container, Type key, Type item);
   Type hint_of(Op* op);
   Type variable_hint(const Op* op);
@@ -193,7 +194,10 @@ void Predictor::spread_from(Op* op) {
     add_item(operands[2], operands[0]->hint, operands[1]->hint);
   } else if (op->is(Opcode::SetItem)) {
     add_item(operands[1], operands[2]->hint, operands[0]->hint);
-  } else if (op->is(Opcode::Call, Opcode::CallMethod)) {
+  } else if (op->is(Opcode::Binary)) {
+    spread_arguments(operator_method(module_, op), hints_of(operands));
+  } else if (op->is(Opcode::Call, Opcode::CallMethod, Opcode::CallKeywords,
+                    Opcode::CallMethodKeywords)) {
     spread_call(op);
   }
 }
@@ -201,18 +205,32 @@ void Predictor::spread_from(Op* op) {
 void Predictor::spread_call(const Op* call) {
   const Op* callee = call->operands[0];
   llvm::SmallVector<Type> arguments = hints_of(llvm::ArrayRef(call->operands).drop_front());
+  if (call->is(Opcode::CallKeywords, Opcode::CallMethodKeywords)) {
+    const Type keywords = module_.constants[call->number].type;
+    if (!keywords.is(Kind::Record)) return;
+    arguments.pop_back_n(keywords.arguments().size());
+  }
   if (callee->is(Opcode::LoadMethod) && arguments.size() == 2 &&
       llvm::is_contained({"append", "add"}, name_in(callee))) {
     add_item(callee->operands[0], Kind::Never, arguments[1]);
   }
   Type target = callee->hint;
   if (target.is(Kind::Class)) {
-    arguments.insert(arguments.begin(), Type::named(Kind::Instance, target.name()));
-    target = module_.member(target.name(), "__init__");
-  } else if (target.is(Kind::Bound) != call->is(Opcode::CallMethod)) {
-    return;
+    const Type instance = Type::named(Kind::Instance, target.name());
+    if (auto found = module_.classes.find(target.name().str()); found != module_.classes.end()) {
+      for (auto [field, hint] : llvm::zip(found->second.arguments, arguments)) {
+        share(*field_hint(instance, field), hint);
+      }
+    }
+    arguments.insert(arguments.begin(), instance);
+    spread_arguments(module_.member(target.name(), "__init__"), arguments);
+  } else if (target.is(Kind::Bound) == callee->type.is(Kind::Method)) {
+    spread_arguments(target, arguments);
   }
-  Function* function = functions_.find(target);
+}
+
+void Predictor::spread_arguments(Type callee, llvm::ArrayRef<Type> arguments) {
+  Function* function = functions_.find(callee);
   if (!function || !function->simple_parameters) return;
   for (auto [local, hint] :
        llvm::zip(llvm::MutableArrayRef(function->locals).take_front(function->parameter_count),
@@ -313,7 +331,7 @@ Type Predictor::container_hint(const Op* op) {
     case Opcode::GetIter:
     case Opcode::Iterate:
     case Opcode::AdoptIterator:
-      return {Kind::Iterable, {first.item()}};
+      return iterator_hint(first);
     case Opcode::TakeItem:
       return first.item();
     default:
@@ -335,10 +353,8 @@ Type Predictor::attribute_hint(Type owner, const std::string& name) {
 Type Predictor::operator_hint(const Op* op) {
   llvm::StringRef operation = op->text;
   operation.consume_front("inplace_");
-  if (Type left = op->operands[0]->hint.present(); left.is(Kind::Instance)) {
-    std::string method = "__" + operation.str() + "__";
-    if (operation.ends_with("_div")) method.erase(method.size() - sizeof "div__", 1);
-    return result_of(module_.member(left.name(), method), {});
+  if (op->operands[0]->hint.present().is(Kind::Instance)) {
+    return result_of(operator_method(module_, op), {});
   }
   Type hint = binary_hint(module_, operation, op->operands[0], op->operands[1]);
   return hint.is(Kind::Int) && growing_.contains(op) ? Kind::Big : hint;

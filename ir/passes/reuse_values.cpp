@@ -21,7 +21,8 @@ bool is_same_value(const Op* left, const Op* right) {
 
 bool answers(const Op* earlier, const Op* op) {
   const bool is_as_strict =
-      earlier->code == op->code || (earlier->is(Opcode::UnboxNonNan) && op->is(Opcode::Unbox));
+      earlier->code == op->code ||
+      (earlier->is(Opcode::Unbox, Opcode::UnboxNonNan) && op->is(Opcode::Unbox, Opcode::UnboxReal));
   return is_as_strict && earlier->type == op->type && earlier->number == op->number &&
          earlier->text == op->text && llvm::equal(earlier->operands, op->operands, is_same_value);
 }

@@ -25,6 +25,15 @@ Type hint_for(const OpInfo& path, const Op* operand) {
   return accepts_none ? hint : hint.present();
 }
 
+/// An int would be converted as long as one operand is a float. That one is what is sure to be, or
+/// else the first that is predicted to be.
+bool may_be_int(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands) {
+  if (operands.size() == 1) return true;
+  const Op* other = operands[1 - index];
+  if (!hint_for(path, other).is(Kind::Float)) return false;
+  return other->type.is(Kind::Float) || index == 1 || !hint_for(path, operands[0]).is(Kind::Float);
+}
+
 bool is_exactly(Type type, llvm::StringRef word) {
   if (word == "big") return type.is_integer();
   return name_of(type.kind()) == word || (word == "str" && type.is(Kind::Char)) ||
@@ -43,10 +52,13 @@ Specialiser::Specialiser(const Module& module, const FunctionIndex& functions, F
       functions_(functions),
       function_(function),
       users_(function),
+      loops_(function, Dominators(function)),
+      stores_(function.locals.size()),
       rewriter_(module, function) {}
 
 void Specialiser::run() {
   function_.for_each_op([&](const Op* op) {
+    if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) stores_[op->number].push_back(op);
     if (op->is(Opcode::Yield))
       suspended_.insert(op->state->operands.begin(), op->state->operands.end());
   });
@@ -56,6 +68,7 @@ void Specialiser::run() {
 void Specialiser::visit(Op* op) {
   if (op->is(Opcode::Parameter)) return;
   settle_result(op);
+  finish_steps(op);
   if (read_pair(op)) return;
   switch (op->code) {
     case Opcode::Iterate:
@@ -91,6 +104,10 @@ void Specialiser::specialise(Op* op) {
       return;
     case Opcode::LoadGlobal:
       return load_global(op);
+    case Opcode::StoreGlobal:
+      return store_global(op);
+    case Opcode::Unpack:
+      return unpack(op);
     case Opcode::GetAttr:
       return get_attr(op);
     case Opcode::SetAttr:
@@ -137,7 +154,11 @@ bool Specialiser::fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*
   Type hint = hint_for(path, operands[index]);
   if (word == "any") return path.code != Opcode::GetItemAt || !hint.is(Kind::Dict, Kind::Object);
   if (word == "own") return true;
-  if (word == "real") return hint.is(Kind::Float, Kind::Int);
+  if (word == "real") {
+    const bool meets_float =
+        operands.size() == 1 || hint_for(path, operands[1 - index]).is(Kind::Float);
+    return hint.is(Kind::Float, Kind::Int) || (hint.is(Kind::Number) && meets_float);
+  }
   if (word == "word" && hint.is(Kind::Int))
     return operands.size() == 2 && path.operand(1 - index) == word;
   if (word == "float" && is_comparison(path)) {
@@ -148,7 +169,8 @@ bool Specialiser::fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*
   return machine.is_machine() ? hint == machine.boxed() : is_exactly(hint, word);
 }
 
-Op* Specialiser::convert(const OpInfo& path, size_t index, Op* operand) {
+Op* Specialiser::convert(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands) {
+  Op* operand = operands[index];
   llvm::StringRef word = path.operand(index);
   Type type = type_of_word(word);
   if (!type.is_machine()) {
@@ -162,6 +184,9 @@ Op* Specialiser::convert(const OpInfo& path, size_t index, Op* operand) {
     }
     return rewriter_.emit(Opcode::IntToFloat, {rewriter_.unbox(operand, Kind::I64)});
   }
+  if (word == "real" && !operand->type.is(Kind::Float) && may_be_int(path, index, operands)) {
+    return rewriter_.emit(Opcode::UnboxReal, {operand});
+  }
   bool passes_on = path.effect == Effect::Writes || path.code == Opcode::FloatMin ||
                    path.code == Opcode::FloatMax;
   return rewriter_.unbox(operand, type, passes_on);
@@ -173,8 +198,8 @@ void Specialiser::guard_type(Op* object, llvm::StringRef word) {
 
 void Specialiser::take_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> operands) {
   llvm::SmallVector<Op*> converted;
-  for (auto [index, operand] : llvm::enumerate(operands))
-    converted.push_back(convert(path, index, operand));
+  for (size_t index : llvm::seq(operands.size()))
+    converted.push_back(convert(path, index, operands));
   finish_fast_path(path, converted);
 }
 

@@ -1,4 +1,6 @@
-// Globals, fields and cells. Their fast paths run no code, so what they read can stay borrowed.
+// Globals, fields, cells and tuples. Their fast paths run no code, so what they read can stay
+// borrowed.
+#include "ir/passes/hints.h"
 #include "ir/passes/specialiser.h"
 
 namespace py2cpp::ir {
@@ -11,7 +13,18 @@ bool is_likely_unboxed(const Op* value) {
   return is_unboxable(value->hint) && value->is(Opcode::Box, Opcode::Constant);
 }
 
+/// Whether the old value is likely to be inert. A str is too often of a subclass.
+bool can_update(Type place, const Op* value) {
+  return place.is_inert() && (is_number(value->hint) || value->hint.is(Kind::Bool));
+}
+
 }  // namespace
+
+void Specialiser::store_global(Op* op) {
+  auto found = module_.globals.find(name_in(op));
+  if (found == module_.globals.end() || !can_update(found->second.hint, op->operands[0])) return;
+  rewriter_.replace(rewriter_.emit(Opcode::UpdateGlobal, op->operands, op->number));
+}
 
 void Specialiser::load_global(Op* op) {
   auto found = module_.globals.find(name_in(op));
@@ -55,13 +68,11 @@ void Specialiser::set_attr(Op* op) {
   if (!owner) return;
   bool is_first = initialises(op, *owner);
   const Class* declarer = module_.class_with_field(object->hint.present().name(), name_in(op));
-  if (is_likely_unboxed(value) && (is_first || declarer->fields.at(name_in(op)).is_inert())) {
-    Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
-    rewriter_.replace(is_first ? rewriter_.emit(Opcode::InitField, {number, object}, op->number)
-                               : rewriter_.emit(Opcode::UpdateField,
-                                                {fields_of(object), object, number}, op->number));
-  } else if (is_first) {
+  if (is_first) {
     rewriter_.replace(rewriter_.emit(Opcode::InitField, op->operands, op->number));
+  } else if (can_update(declarer->fields.at(name_in(op)), value)) {
+    rewriter_.replace(
+        rewriter_.emit(Opcode::UpdateField, {fields_of(object), object, value}, op->number));
   }
 }
 
@@ -84,6 +95,13 @@ void Specialiser::store_cell(Op* op) {
   if (cell == module_.cells.end() || !cell->second.is_inert() || !is_likely_unboxed(value)) return;
   Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
   rewriter_.replace(rewriter_.emit(Opcode::UpdateCell, {op->operands[0], number}));
+}
+
+void Specialiser::unpack(Op* op) {
+  const Type hint = op->operands[0]->hint.present();
+  if (!hint.is(Kind::Record) || std::ssize(hint.arguments()) != op->number) return;
+  rewriter_.emit(Opcode::GuardRecord, op->operands, op->number);
+  rewriter_.replace(op->operands[0]);
 }
 
 }  // namespace py2cpp::ir

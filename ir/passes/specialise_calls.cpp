@@ -1,9 +1,19 @@
 // Calls of builtins, of the methods of built-in types, and of the module's own functions.
 #include "ir/passes/specialiser.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace py2cpp::ir {
 namespace {
+
+constexpr size_t most_overrides = 16;
+
+bool have_one_signature(const Function& left, const Function& right) {
+  auto same_type = [](const Op* first, const Op* second) { return first->type == second->type; };
+  return left.result_type == right.result_type &&
+         llvm::equal(left.entry()->parameters, right.entry()->parameters, same_type);
+}
 
 bool can_pass(const Op* argument, const Op* parameter) {
   if (!parameter->type.is_machine()) return true;
@@ -21,6 +31,7 @@ void Specialiser::load_method(Op* op) {
     if (user->is(Opcode::Jump)) return;
   }
   if (!call || suspended_.contains(op)) return;
+  if (!overrides_for(op).empty()) op->code = Opcode::LoadOverridden;
   Op* object = op->operands[0];
   for (const OpInfo* path : fast_paths_for("." + name_in(op))) {
     bool takes_objects = llvm::all_of(llvm::drop_begin(path->operands), [](llvm::StringRef word) {
@@ -41,8 +52,38 @@ void Specialiser::call_method(Op* op) {
   auto operands = llvm::ArrayRef(op->operands).drop_front();
   if (const OpInfo* path = method_paths_.lookup(method)) return finish_fast_path(*path, operands);
   has_called_ |= op->operands[1]->is(Opcode::LoadLocal) && op->operands[1]->number == 0;
-  if (op->state && method->hint.is(Kind::Bound))
-    call_directly(op, Opcode::CallDirect, method->hint, 0);
+  if (!op->state) return;
+  if (method->hint.is(Kind::Bound)) {
+    call_directly(op, Opcode::CallDirect, functions_.find(method->hint));
+  } else if (method->is(Opcode::LoadOverridden)) {
+    const llvm::SmallVector<const Function*> overrides = overrides_for(method);
+    Op* call = call_directly(op, Opcode::Dispatch, overrides.front());
+    auto numbers = llvm::map_range(overrides, [&](const Function* each) {
+      return std::to_string(functions_.number_of(*each));
+    });
+    if (call) call->text = llvm::join(llvm::to_vector(numbers), " ");
+  }
+}
+
+/// What the method is in each class that the object may have, as far as the signatures agree.
+llvm::SmallVector<const Function*> Specialiser::overrides_for(const Op* load) const {
+  const Type owner = load->operands[0]->hint.present();
+  if (!owner.is(Kind::Instance) || !load->hint.is(Kind::Callable)) return {};
+  llvm::SmallSetVector<const Function*, 8> all;
+  for (const std::string& name : llvm::make_first_range(module_.classes)) {
+    if (!module_.inherits(name, owner.name())) continue;
+    const Function* method = functions_.find(module_.member(name, name_in(load)));
+    if (method && !method->is_resumable() && method->simple_parameters) all.insert(method);
+  }
+  llvm::SmallVector<const Function*> best;
+  for (const Function* model : all.getArrayRef().take_front(most_overrides)) {
+    auto alike = llvm::to_vector(llvm::make_filter_range(
+        all, [&](const Function* each) { return have_one_signature(*model, *each); }));
+    if (alike.size() > best.size()) best = alike;
+  }
+  // The rest would take the slow way.
+  if (best.size() > most_overrides || best.size() + 1 < all.size()) return {};
+  return best;
 }
 
 void Specialiser::call(Op* op) {
@@ -50,9 +91,21 @@ void Specialiser::call(Op* op) {
   if (callee.is(Kind::External)) {
     call_builtin(op, callee.name(), llvm::ArrayRef(op->operands).drop_front());
   } else if (callee.is(Kind::Function)) {
-    call_directly(op, Opcode::CallDirect, callee, 0);
+    call_directly(op, Opcode::CallDirect, functions_.find(callee));
   } else if (callee.is(Kind::Class)) {
-    call_directly(op, Opcode::Construct, module_.member(callee.name(), "__init__"), 1);
+    call_class(op, callee.name());
+  }
+}
+
+void Specialiser::call_class(Op* op, llvm::StringRef name) {
+  auto found = module_.classes.find(name.str());
+  const size_t fields = found == module_.classes.end() ? 0 : found->second.arguments.size();
+  // A class that comes from anywhere else may well be a subclass.
+  if (fields > 0 && fields + 1 == op->operands.size() && op->operands[0]->is(Opcode::PeekGlobal)) {
+    rewriter_.emit(Opcode::GuardMaker, {op->operands[0]}, 0, name);
+    rewriter_.replace(rewriter_.emit(Opcode::MakeInstance, op->operands, 0, name));
+  } else {
+    call_directly(op, Opcode::Construct, functions_.find(module_.member(name, "__init__")), 1);
   }
 }
 
@@ -70,17 +123,18 @@ void Specialiser::guard_builtin(const Op* call) {
   rewriter_.emit(Opcode::GuardBuiltin, {callee}, 0, callee->hint.name());
 }
 
-void Specialiser::call_directly(Op* op, Opcode code, Type target, size_t implicit_parameters) {
-  const Function* callee = functions_.find(target);
-  if (!callee || callee->is_resumable() || !callee->simple_parameters) return;
+/// Gives the new call, or null if the arguments do not fit.
+Op* Specialiser::call_directly(Op* op, Opcode code, const Function* callee,
+                               size_t implicit_parameters) {
+  if (!callee || callee->is_resumable() || !callee->simple_parameters) return nullptr;
   llvm::ArrayRef<Op*> parameters = callee->entry()->parameters;
   auto arguments = llvm::ArrayRef(op->operands).drop_front();
-  if (parameters.size() != arguments.size() + implicit_parameters) return;
+  if (parameters.size() != arguments.size() + implicit_parameters) return nullptr;
   bool takes_self = op->is(Opcode::CallMethod) || code == Opcode::Construct;
-  if (takes_self && parameters.front()->type.is_machine()) return;
-  if (code == Opcode::Construct && !callee->result_type.is_object()) return;
+  if (takes_self && parameters.front()->type.is_machine()) return nullptr;
+  if (code == Opcode::Construct && !callee->result_type.is_object()) return nullptr;
   parameters = parameters.drop_front(implicit_parameters);
-  if (!llvm::equal(arguments, parameters, can_pass)) return;
+  if (!llvm::equal(arguments, parameters, can_pass)) return nullptr;
 
   llvm::SmallVector<Op*> operands = {op->operands[0]};
   for (auto [argument, parameter] : llvm::zip_equal(arguments, parameters)) {
@@ -89,11 +143,15 @@ void Specialiser::call_directly(Op* op, Opcode code, Type target, size_t implici
                                          : argument);
   }
   Op* call = rewriter_.emit(code, operands, functions_.number_of(*callee));
-  if (code == Opcode::Construct || callee->result_type.is_object()) return rewriter_.replace(call);
+  if (code == Opcode::Construct || callee->result_type.is_object()) {
+    rewriter_.replace(call);
+    return call;
+  }
   call->type = callee->result_type;
   rewriter_.remove();
   const Block* next = rewriter_.is_checked() ? op->block->edges().front().target : op->block;
   unsettled_[next] = {call, op};
+  return call;
 }
 
 // The guard on a result cannot exit to before the call, so it waits for the next state.

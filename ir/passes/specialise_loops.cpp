@@ -2,6 +2,7 @@
 //
 // A loop may stand in for the range or enumerate object in the one state between the call and the
 // iteration: an exit there hands over an iterator, and iterating over that changes nothing.
+#include "ir/passes/hints.h"
 #include "ir/passes/specialiser.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -43,12 +44,7 @@ void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
   std::optional<int64_t> start = arguments.size() == 2 ? constant_int(module_, arguments[1]) : 0;
   const Op* iterate = users_.only(call);
   if (!start || *start < 0 || *start > highest_start || !is_private_loop(iterate)) return;
-  auto is_unpacked = [&](const Op* user) {
-    const Op* unpack = users_.only(user);
-    return !user->is(Opcode::TakeItem) ||
-           (unpack && unpack->is(Opcode::Unpack) && unpack->number == 2);
-  };
-  if (!llvm::all_of(users_.of(iterate), is_unpacked)) return;
+  if (!can_skip_pairs(iterate)) return;
 
   guard_builtin(call);
   Op* loop = start_loop(arguments[0]);
@@ -72,6 +68,8 @@ void Specialiser::iterate(Op* op) {
     rewriter_.replace(source);
   } else if (op->state && !loop_kind(source->hint.present()).empty() && is_private_loop(op)) {
     rewriter_.replace(start_loop(source));
+  } else if (iterator_kind(op->hint) == "sequence") {
+    op->code = Opcode::IterateObject;
   }
 }
 
@@ -81,11 +79,14 @@ void Specialiser::advance(Op* op) {
     rewriter_.replace(rewriter_.emit(Opcode::RangeAdvance, {loop}));
   } else if (llvm::StringRef kind = loop_kinds_.lookup(loop); !kind.empty()) {
     rewriter_.replace(rewriter_.emit(Opcode::TypedAdvance, {loop}, 0, kind));
+  } else {
+    step_in_place(op);
   }
 }
 
 void Specialiser::take_item(Op* op) {
   Op* loop = op->operands[0];
+  if (stepped_.contains(loop)) return take_stepped_item(op, stepped_.lookup(loop));
   llvm::StringRef kind = loop_kinds_.lookup(loop);
   if (kind.empty() && !loop->type.is(Kind::RangeLoop)) return;
   Opcode code = kind.empty()      ? Opcode::RangeItem

@@ -5,6 +5,7 @@
 // have a family.
 #pragma once
 
+#include "ir/dominators.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseSet.h"
@@ -25,7 +26,7 @@ class Specialiser {
   const OpInfo* find_fast_path(const Op* op, llvm::StringRef generic, llvm::ArrayRef<Op*> operands);
   bool fits(const OpInfo& path, const Op* op, llvm::ArrayRef<Op*> operands);
   bool fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands);
-  Op* convert(const OpInfo& path, size_t index, Op* operand);
+  Op* convert(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands);
   void guard_type(Op* object, llvm::StringRef word);
   void take_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> operands);
   void finish_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> converted);
@@ -37,11 +38,13 @@ class Specialiser {
   Op* low_bits(Op* value);
 
   void load_global(Op* op);
+  void store_global(Op* op);
   void get_attr(Op* op);
   void set_attr(Op* op);
   Op* fields_of(Op* object);
   bool initialises(const Op* set_attr, const Class& owner);
   void store_cell(Op* op);
+  void unpack(Op* op);
   const Class* plain_owner(const Op* object, const Op* access) const;
 
   void load_method(Op* op);
@@ -49,7 +52,9 @@ class Specialiser {
   void call_method(Op* op);
   void call_builtin(Op* op, llvm::StringRef name, llvm::ArrayRef<Op*> arguments);
   void guard_builtin(const Op* call);
-  void call_directly(Op* op, Opcode code, Type target, size_t implicit_parameters);
+  void call_class(Op* op, llvm::StringRef name);
+  Op* call_directly(Op* op, Opcode code, const Function* callee, size_t implicit_parameters = 0);
+  llvm::SmallVector<const Function*> overrides_for(const Op* load) const;
   void settle_result(Op* next);
 
   bool is_private_loop(const Op* iterate) const;
@@ -61,10 +66,18 @@ class Specialiser {
   void take_item(Op* op);
   bool read_pair(Op* op);
 
+  void step_in_place(Op* advance);
+  void finish_steps(const Op* next);
+  void take_stepped_item(Op* op, llvm::StringRef kind);
+  bool can_skip_pairs(const Op* loop) const;
+  bool is_held_for_the_round(const Op* item, const Block* head) const;
+
   const Module& module_;
   const FunctionIndex& functions_;
   Function& function_;
   Users users_;
+  Loops loops_;
+  std::vector<llvm::SmallVector<const Op*, 1>> stores_;  ///< And clears, by local.
   Rewriter rewriter_;
 
   llvm::DenseSet<const Op*> suspended_;      ///< What is on the stack at some yield.
@@ -75,7 +88,9 @@ class Specialiser {
   llvm::DenseMap<const Block*, std::pair<Op*, Op*>> unsettled_;
   llvm::DenseMap<const Op*, llvm::StringRef> loop_kinds_;
   llvm::DenseSet<const Op*> enumerated_;
-  /// The pairs that enumerate() would have made, and their two items.
+  llvm::DenseMap<const Op*, llvm::StringRef> stepped_;  ///< The kind of each loop's iterator.
+  llvm::DenseMap<const Block*, Op*> unfinished_;        ///< The loops that end at each block.
+  /// The pairs that an iterator would have made, and their two items.
   llvm::DenseMap<const Op*, std::array<Op*, 2>> pairs_;
 };
 

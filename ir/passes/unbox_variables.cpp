@@ -60,8 +60,7 @@ class Choice {
     Uses uses;
     auto note = [&](const Op* user) {
       if (user->is(Opcode::KeepAlive)) return;
-      bool unboxes = user->is(Opcode::Unbox, Opcode::UnboxNonNan) ||
-                     (user->is(Opcode::Truth) && op->type.is(Kind::Bool));
+      bool unboxes = is_unboxing(user) || (user->is(Opcode::Truth) && op->type.is(Kind::Bool));
       (unboxes ? uses.as_number : uses.as_object) = true;
     };
     for (const Op* user : users_.of(op)) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "internals.h"
+#include "py2cpp/construction.h"
 
 #if PY2CPP_SINCE(13)
 extern "C" PyAPI_FUNC(int) _Py_HandlePending(PyThreadState* thread);
@@ -141,6 +142,11 @@ bool run_pending_work(Thread* thread) {
   if (Py_MakePendingCalls() < 0) return false;
   return !has_pending_work(thread) || visit_interpreter(thread);
 #endif
+}
+
+bool examine_omission(Thread* thread, const PyCodeObject* code) {
+  if (calls_remaining(thread) <= deepest_omitted_calls) return miss("room for a call", "none");
+  return !is_watched(thread, code) || miss("no tracer", "one");
 }
 
 Admission examine(Thread* thread, const PyCodeObject* code) {

@@ -5,6 +5,7 @@
 
 #include "dicts.h"
 #include "lookup.h"
+#include "py2cpp/items.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -109,6 +110,10 @@ Object stored_in_module(Object module, Attribute& attribute) {
 PY2CPP_INLINE Object stored_attribute(Object object, Attribute& attribute, const Lookup& lookup) {
   if (lookup.reader == Reader::Object) [[likely]] {
     remember_field(attribute, lookup);
+    if (lookup.role == Role::TupleField && lookup.index >= 0) {
+      attribute.item_version = lookup.version;
+      attribute.item_index = lookup.index;
+    }
     return stored_in_instance(object, lookup);
   }
   if (lookup.reader == Reader::Custom || !lookup.instance_comes_first()) return null;
@@ -127,6 +132,9 @@ PY2CPP_INLINE Object cached_elsewhere(Object object, const Attribute& attribute)
   if (type_version(object) == attribute.read_version && attribute.in_values) {
     Object* values = values_in_dict(object);
     return values ? values[attribute.index] : null;
+  }
+  if (type_version(object) == attribute.item_version) {
+    return attribute.item_index < Py_SIZE(object) ? tuple_item(object, attribute.item_index) : null;
   }
   Object value = cached_class_attr(object, attribute);
   return value ? value : cached_module_attr(object, attribute);
@@ -174,6 +182,11 @@ Object computed_attribute(Object object, Object name) {
 [[gnu::noinline]] Object look_up_attribute(Object object, Attribute& attribute) {
   const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
   if (Object value = stored_attribute(object, attribute, lookup)) return retain(value);
+  if (lookup.found && Py_IS_TYPE(lookup.found, &PyProperty_Type) &&
+      lookup.reader == Reader::Object && !lookup.has_fallback) {
+    attribute.property_version = lookup.version;
+    attribute.property = lookup.found;
+  }
   return computed_attribute(object, attribute.name);
 }
 
@@ -188,19 +201,21 @@ PY2CPP_INLINE bool store_cached(Object object, const Attribute& attribute, Objec
   return true;
 }
 
-/// On 3.11, making the instance's dict could start the collector, and with it any finaliser.
-bool store_without_collecting(Object object, Object name, Object value) {
-  const bool was_collecting = PY_VERSION_HEX < 0x030C0000 && PyGC_Disable();
-  const bool stored = PyObject_GenericSetAttr(object, name, value) == 0;
-  if (was_collecting) PyGC_Enable();
-  if (stored) return true;
-  PyErr_Clear();
-  return miss("memory", "none");
+/// Calls the getter itself, if it is written in Python.
+Object read_property(Object object, const Attribute& attribute) {
+  Object getter = layout::at<Object>(attribute.property, sizeof(PyObject));
+  if (!getter || !support::is_kind_of(getter, PyFunction_Type)) {
+    return computed_attribute(object, attribute.name);
+  }
+  Object value = support::call_special(getter, object);
+  if (!value) add_context_to_error(object, attribute.name);
+  return value;
 }
 
 }  // namespace
 
 Object uncached::get_attr(Object object, Attribute& attribute) {
+  if (type_version(object) == attribute.property_version) return read_property(object, attribute);
   if (Object value = cached_elsewhere(object, attribute)) return retain(value);
   return look_up_attribute(object, attribute);
 }
@@ -224,13 +239,29 @@ Method uncached::load_method(Object object, Attribute& attribute) {
     return {retain(attribute.method), true};
   }
   if (Object value = cached_module_attr(object, attribute)) return {retain(value), false};
+  if (Object method = uncached::peek_method(object, attribute)) return {retain(method), true};
+  return {runtime::get_attr(object, attribute), false};
+}
+
+Object uncached::peek_method(Object object, Attribute& attribute) {
   const Lookup& lookup = look_up(Py_TYPE(object), attribute.name);
   if (lookup.role != Role::Method || lookup.reader != Reader::Object ||
       own_attribute(object, lookup) != null) {
-    return {runtime::get_attr(object, attribute), false};
+    miss("method of the class", object);
+    return null;
   }
   remember_method(attribute, lookup);
-  return {retain(lookup.found), true};
+  return lookup.found;
+}
+
+Object uncached::peek_class_method(Object type, Attribute& attribute) {
+  const Lookup& lookup = look_up(support::as_type(type), attribute.name);
+  if (lookup.role != Role::Method || lookup.reader != Reader::Object) {
+    miss("method of the class", "another attribute");
+    return null;
+  }
+  remember_method(attribute, lookup);
+  return lookup.found;
 }
 
 bool set_attr(Object object, Attribute& attribute, Object value) {
@@ -256,8 +287,10 @@ bool uncached::init_field(Object object, Attribute& attribute, Object value) {
     return miss("room for another attribute", "none");
   }
   remember_field(attribute, lookup);
-  return store_cached(object, attribute, value) ||
-         store_without_collecting(object, attribute.name, value);
+  if (store_cached(object, attribute, value)) return true;
+  if (support::store_without_collecting(object, attribute.name, value)) return true;
+  PyErr_Clear();
+  return miss("memory", "none");
 }
 
 bool uncached::update_field(Object object, Attribute& attribute, Object number) {

@@ -1,23 +1,15 @@
 // Arithmetic on exact ints of any size, which never raises.
 #include <algorithm>
-#include <span>
+#include <functional>
 
+#include "digits.h"
 #include "py2cpp/integers.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
 namespace {
 
-using Digits = std::span<const digit>;
-
-/// Above this many digits in both factors, the interpreter's Karatsuba method is the faster.
-constexpr size_t schoolbook_limit = 70;
-
 const PyNumberMethods& int_methods() { return *PyLong_Type.tp_as_number; }
-
-Digits digits_of(Object number) {
-  return {layout::digits(number), magnitude(layout::signed_size(number))};
-}
 
 int raise_again(void* exception) {
   auto* error = static_cast<Object>(exception);
@@ -50,59 +42,30 @@ void postpone_exception() {
 
 Object checked(Object result) { return result ? result : give_up(); }
 
-/// An int whose size and digits are not set yet, or null.
-Object allocate_int(Py_ssize_t digit_count) {
-  void* memory = PyObject_Malloc(sizeof(PyVarObject) + sizeof(digit) * digit_count);
-  return memory ? PyObject_Init(static_cast<Object>(memory), &PyLong_Type) : null;
-}
-
-/// Writes `factor * scale`, plus the old contents if `accumulate`, to one more digit than it has.
-template <bool accumulate>
-void multiply_row(digit* row, Digits factor, uint64_t scale) {
-  uint64_t carry = 0;
-  for (const digit place : factor) {
-    carry += place * scale + (accumulate ? *row : 0);
-    *row++ = carry & PyLong_MASK;
-    carry >>= PyLong_SHIFT;
+template <typename Quick>
+PY2CPP_INLINE Object calculate(Object a, Object b, Quick on_small, binaryfunc on_digits,
+                               binaryfunc otherwise) {
+  if (layout::is_compact(a) && layout::is_compact(b)) {
+    return box(int64_t{on_small(layout::compact_value(a), layout::compact_value(b))});
   }
-  *row = static_cast<digit>(carry);
-}
-
-/// Neither is zero, and the product is no small int.
-Object schoolbook_product(Digits longer, Digits shorter, bool negative) {
-  auto size = static_cast<Py_ssize_t>(longer.size() + shorter.size());
-  Object product = allocate_int(size);
-  if (!product) return null;
-  digit* digits = layout::digits(product);
-  multiply_row<false>(digits, longer, shorter[0]);
-  for (size_t row = 1; row < shorter.size(); ++row) {
-    multiply_row<true>(digits + row, longer, shorter[row]);
-  }
-  if (digits[size - 1] == 0) --size;
-  layout::set_signed_size(product, negative ? -size : size);
-  return product;
+  Object result = on_digits(a, b);
+  return result ? result : checked(otherwise(a, b));
 }
 
 }  // namespace
 
-Object big_add(Object a, Object b) { return checked(int_methods().nb_add(a, b)); }
-Object big_sub(Object a, Object b) { return checked(int_methods().nb_subtract(a, b)); }
+Object big_add(Object a, Object b) {
+  return calculate(a, b, std::plus(), digits::sum, int_methods().nb_add);
+}
+Object big_sub(Object a, Object b) {
+  return calculate(a, b, std::minus(), digits::difference, int_methods().nb_subtract);
+}
+Object big_mul(Object a, Object b) {
+  return calculate(a, b, std::multiplies(), digits::product, int_methods().nb_multiply);
+}
 Object big_and(Object a, Object b) { return checked(int_methods().nb_and(a, b)); }
 Object big_or(Object a, Object b) { return checked(int_methods().nb_or(a, b)); }
 Object big_xor(Object a, Object b) { return checked(int_methods().nb_xor(a, b)); }
-
-Object big_mul(Object a, Object b) {
-  if (layout::is_compact(a) && layout::is_compact(b)) {
-    return box(layout::compact_value(a) * layout::compact_value(b));
-  }
-  Digits longer = digits_of(a);
-  Digits shorter = digits_of(b);
-  if (longer.size() < shorter.size()) std::swap(longer, shorter);
-  if (shorter.empty()) return box(int64_t{0});
-  if (shorter.size() > schoolbook_limit) return checked(int_methods().nb_multiply(a, b));
-  const bool negative = (layout::signed_size(a) < 0) != (layout::signed_size(b) < 0);
-  return checked(schoolbook_product(longer, shorter, negative));
-}
 
 Object big_lshift(Object a, int64_t count) {
   if (count >= 0) return checked(int_methods().nb_lshift(a, support::Owned(box(count))));
@@ -111,10 +74,10 @@ Object big_lshift(Object a, int64_t count) {
 }
 
 uint64_t low_bits(Object big) {
-  const Digits digits = digits_of(big);
+  const uint64_t size = magnitude(layout::signed_size(big));
   uint64_t bits = 0;
-  for (size_t index = std::min<size_t>(digits.size(), 3); index-- > 0;) {
-    bits = bits << PyLong_SHIFT | digits[index];
+  for (size_t index = std::min<size_t>(size, 3); index-- > 0;) {
+    bits = bits << PyLong_SHIFT | layout::digits(big)[index];
   }
   return layout::signed_size(big) < 0 ? 0 - bits : bits;
 }

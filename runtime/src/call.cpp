@@ -6,7 +6,9 @@
 
 #include <algorithm>
 
+#include "construction.h"
 #include "internals.h"
+#include "shortcuts.h"
 #include "state.h"
 
 #if PY2CPP_SINCE(13)
@@ -22,33 +24,15 @@ bool is_any_function(Object object) {
   return is_compiled_function(object) || PyFunction_Check(object);
 }
 
-/// The function that initialises the class's instances, if object.__new__ makes them. Borrowed.
-Object plain_initializer(PyTypeObject* type) {
-  static Object name = PyUnicode_InternFromString("__init__");
-  if (type->tp_new != PyBaseObject_Type.tp_new || type->tp_vectorcall) return null;
-  if (PyType_HasFeature(type, Py_TPFLAGS_IS_ABSTRACT)) return null;
-  Object init = type_lookup(type, name);
-  return init && is_any_function(init) ? init : null;
-}
-
 Object call_with_receiver(Object callee, Object receiver, Object* arguments, size_t count,
                           Object keywords) {
   arguments[-1] = receiver;
   return as_function(callee)->vectorcall(callee, arguments - 1, count + 1, keywords);
 }
 
-Object instantiate(PyTypeObject* type, Object init, Object* arguments, size_t count,
-                   Object keywords) {
-  const Reference held(retain(init));
-  Object instance = new_instance(type);
-  if (!instance) return null;
-  return finish_construction(instance,
-                             call_with_receiver(init, instance, arguments, count, keywords));
-}
-
-/// Calls a C function without the layers above it, if its convention fits the call.
-PY2CPP_INLINE bool try_c_function(const PyMethodDef& method, Object self, Object* arguments,
-                                  size_t count, Object keywords, Object& result) {
+/// Calls a C function without the layers above it, or declines if its convention does not fit.
+PY2CPP_INLINE Object call_c_function(const PyMethodDef& method, Object self, Object* arguments,
+                                     size_t count, Object keywords) {
   using Fast = Object (*)(Object, const Object*, Py_ssize_t);
   using FastWithKeywords = Object (*)(Object, const Object*, Py_ssize_t, Object);
   auto* erased = reinterpret_cast<void (*)()>(method.ml_meth);
@@ -56,38 +40,45 @@ PY2CPP_INLINE bool try_c_function(const PyMethodDef& method, Object self, Object
   const auto size = static_cast<Py_ssize_t>(count);
 
   if (convention == (METH_FASTCALL | METH_KEYWORDS)) {
-    result = reinterpret_cast<FastWithKeywords>(erased)(self, arguments, size, keywords);
-  } else if (convention == METH_FASTCALL && !keywords) {
-    result = reinterpret_cast<Fast>(erased)(self, arguments, size);
-  } else if (convention == METH_O && count == 1 && !keywords) {
-    result = method.ml_meth(self, arguments[0]);
-  } else if (convention == METH_NOARGS && count == 0 && !keywords) {
-    result = method.ml_meth(self, null);
-  } else {
-    return false;
+    return reinterpret_cast<FastWithKeywords>(erased)(self, arguments, size, keywords);
   }
-  return true;
+  if (keywords) return declined;
+  if (convention == METH_FASTCALL) return reinterpret_cast<Fast>(erased)(self, arguments, size);
+  if (convention == METH_O && count == 1) return method.ml_meth(self, arguments[0]);
+  return convention == METH_NOARGS && count == 0 ? method.ml_meth(self, null) : declined;
 }
 
-PY2CPP_INLINE Object call_other(Object callee, Object* arguments, size_t count, Object keywords) {
-  Object result = null;
+/// Gives `declined` if there is no shortcut, or it does not apply.
+PY2CPP_INLINE Object try_shortcut(Object callee, const void* definition, Object self,
+                                  Object* arguments, size_t count, Object keywords) {
+  const Shortcut quick = shortcut_for(callee, definition, count);
+  return quick ? quick(self, arguments, keywords) : declined;
+}
+
+PY2CPP_INLINE Object call_builtin(Object callee, const PyMethodDef& method, Object self,
+                                  Object* arguments, size_t count, Object keywords) {
+  Object result = try_shortcut(callee, &method, self, arguments, count, keywords);
+  return result == declined ? call_c_function(method, self, arguments, count, keywords) : result;
+}
+
+PY2CPP_INLINE Object call_other(Thread* thread, Object callee, Object* arguments, size_t count,
+                                Object keywords) {
+  Object result = declined;
   if (Py_IS_TYPE(callee, &PyMethodDescr_Type)) {
-    const PyMethodDef& method = *reinterpret_cast<PyMethodDescrObject*>(callee)->d_method;
-    if (count > 0 && Py_IS_TYPE(arguments[0], PyDescr_TYPE(callee)) &&
-        try_c_function(method, arguments[0], arguments + 1, count - 1, keywords, result)) {
-      return result;
+    if (count > 0 && PyObject_TypeCheck(arguments[0], PyDescr_TYPE(callee))) {
+      const PyMethodDef& method = *reinterpret_cast<PyMethodDescrObject*>(callee)->d_method;
+      result = call_builtin(callee, method, arguments[0], arguments + 1, count - 1, keywords);
     }
   } else if (PyCFunction_CheckExact(callee)) {
     const auto* function = reinterpret_cast<PyCFunctionObject*>(callee);
-    if (try_c_function(*function->m_ml, function->m_self, arguments, count, keywords, result)) {
-      return result;
-    }
+    result = call_builtin(callee, *function->m_ml, function->m_self, arguments, count, keywords);
   } else if (Py_TYPE(callee)->tp_call == PyType_Type.tp_call) {
     auto* type = reinterpret_cast<PyTypeObject*>(callee);
-    if (Object init = plain_initializer(type)) {
-      return instantiate(type, init, arguments, count, keywords);
-    }
+    result = PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE)
+                 ? instantiate(thread, type, arguments, count, keywords)
+                 : try_shortcut(callee, callee, callee, arguments, count, keywords);
   }
+  if (result != declined) return result;
   return PyObject_Vectorcall(callee, arguments, count | has_spare_place, keywords);
 }
 
@@ -109,7 +100,7 @@ PY2CPP_INLINE Object call_any(Thread* thread, Object callee, Object* arguments, 
     return call_with_receiver(PyMethod_GET_FUNCTION(callee), PyMethod_GET_SELF(callee), arguments,
                               count, keywords);
   }
-  return after_call(thread, call_other(callee, arguments, count, keywords));
+  return after_call(thread, call_other(thread, callee, arguments, count, keywords));
 }
 
 Object call_boxing_from(size_t first, Thread* thread, Object callee, Values values) {
@@ -157,26 +148,6 @@ Object call_boxing(Thread* thread, Object callee, Values arguments) {
 
 Object call_boxing(Thread* thread, Method method, Values arguments) {
   return call_boxing_from(method.wants_receiver ? 0 : 1, thread, method.callable, arguments);
-}
-
-Object Constructor::look_up(PyTypeObject* type) {
-  Object init = plain_initializer(type);
-  if (init && type->tp_version_tag != 0) {
-    version_ = type->tp_version_tag;
-    initializer_ = init;
-  }
-  return init;
-}
-
-Object finish_construction(Object instance, Object returned) {
-  const Reference result(returned);
-  if (returned == Py_None) return instance;
-  if (returned) {
-    PyErr_Format(PyExc_TypeError, "__init__() should return None, not '%.200s'",
-                 Py_TYPE(returned)->tp_name);
-  }
-  release_if_bound(instance);
-  return null;
 }
 
 }  // namespace py2cpp::runtime

@@ -3,8 +3,10 @@
 
 #include "dicts.h"
 #include "lookup.h"
+#include "ordering.h"
 #include "py2cpp/operators.h"
 #include "py2cpp/text.h"
+#include "sets.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -22,11 +24,15 @@ Object compare(Object a, Object b) {
   if constexpr (code == Py_EQ || code == Py_NE) {
     if (is_str(a) && is_str(b)) return box(holds(same_text(a, b), true));
   }
+  if (Py_IS_TYPE(a, Py_TYPE(b)) && (is_tuple(a) || is_str(a) || is_int(a))) {
+    const Order order = order_of(a, b);
+    if (order != Order::Unknown) return box(holds(static_cast<int>(order), 0));
+  }
   return PyObject_RichCompare(a, b, code);
 }
 
 /// Searches a list or tuple for as long as its items are strs, which compare without running code.
-int has_text(Object sequence, Object* items, Object text) {
+int find_text(Object sequence, Object* items, Object text) {
   for (Py_ssize_t index = 0; index < Py_SIZE(sequence); ++index) {
     if (!is_str(items[index])) return PySequence_Contains(sequence, text);
     if (same_text(items[index], text)) return 1;
@@ -39,13 +45,8 @@ int dict_has(Object dict, Object key) {
   return is_sure ? value != null : PyDict_Contains(dict, key);
 }
 
-/// Most searches of a set end at the first entry that they try.
 int set_has(Object set, Object item) {
-  if (const Py_hash_t hash = ready_hash(item); hash != -1) {
-    const auto* table = reinterpret_cast<PySetObject*>(set);
-    Object key = table->table[hash & table->mask].key;
-    if (!key || key == item) return key != null;
-  }
+  if (const setentry* entry = find_in_set(set, item)) return entry->key != null;
   return Py_TYPE(set)->tp_as_sequence->sq_contains(set, item);
 }
 
@@ -78,6 +79,7 @@ int test::truth(Object object) {
   if (is_list(object) || is_tuple(object)) return Py_SIZE(object) != 0;
   if (is_str(object)) return PyUnicode_GET_LENGTH(object) != 0;
   if (is_dict(object)) return PyDict_GET_SIZE(object) != 0;
+  if (is_set(object)) return PySet_GET_SIZE(object) != 0;
   return PyObject_IsTrue(object);
 }
 
@@ -85,13 +87,21 @@ int test::is_in(Object item, Object container) {
   if (is_set(container) || PyFrozenSet_CheckExact(container)) return set_has(container, item);
   if (is_dict(container)) return dict_has(container, item);
   if (is_str(item)) {
-    if (is_tuple(container)) return has_text(container, layout::tuple_items(container), item);
-    if (is_list(container)) return has_text(container, layout::list_items(container), item);
-    if (is_str(container) && PyUnicode_GET_LENGTH(item) == 1) {
-      return has_char(container, PyUnicode_READ_CHAR(item, 0));
-    }
+    if (is_tuple(container)) return find_text(container, layout::tuple_items(container), item);
+    if (is_list(container)) return find_text(container, layout::list_items(container), item);
+    if (is_str(container)) return has_text(container, item);
   }
   return PySequence_Contains(container, item);
+}
+
+int test::is_in(int64_t item, Object container) {
+  if (is_set(container)) {
+    if (const setentry* entry = find_in_set(container, item)) return entry->key != null;
+  } else if (is_dict(container)) {
+    if (const Found found = find_in_dict(container, item); found.is_sure)
+      return found.value != null;
+  }
+  return is_in(support::Owned(box(item)).get(), container);
 }
 
 int test::is_instance(Object object, Object type) {

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "collector.h"
+#include "list_storage.h"
 #include "pools.h"
 #include "snippet.h"
 #include "support.h"
@@ -15,7 +17,7 @@ namespace {
 using support::Owned;
 using support::run_snippet;
 
-[[gnu::cold]] Object discard(Objects items) {
+[[gnu::cold]] Object release_all(Objects items) {
   for (Object item : items) release(item);
   return null;
 }
@@ -44,7 +46,7 @@ Object refill(Object tuple, Objects items) {
     *place++ = item;
     flags |= Py_TYPE(item)->tp_flags;
   }
-  if (flags & Py_TPFLAGS_HAVE_GC) PyObject_GC_Track(tuple);
+  if (flags & Py_TPFLAGS_HAVE_GC) collector::track(tuple);
   return tuple;
 }
 
@@ -110,15 +112,16 @@ bool are_new_keywords(Object keywords, Object mapping) {
 Object tuple_of(Objects items) {
   if (Object tuple = pooled_tuple(std::ssize(items))) return refill(tuple, items);
   Object tuple = PyTuple_New(std::ssize(items));
-  if (!tuple) return discard(items);
+  if (!tuple) return release_all(items);
   move_into(layout::tuple_items(tuple), items);
   return tuple;
 }
 
 Object list_of(Objects items) {
-  Object list = PyList_New(std::ssize(items));
-  if (!list) return discard(items);
+  Object list = list_with_room(std::ssize(items));
+  if (!list) return release_all(items);
   move_into(layout::list_items(list), items);
+  Py_SET_SIZE(list, std::ssize(items));
   return list;
 }
 
@@ -146,8 +149,6 @@ Object keyed_dict_of(Objects values_then_keys) {
   }
   return dict.take();
 }
-
-bool grow_and_append(Object list, Object item) { return PyList_Append(list, Owned(item)) == 0; }
 
 bool extend_display(Object list, Object iterable) {
   if (Py_TYPE(iterable)->tp_iter) {

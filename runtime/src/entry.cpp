@@ -8,6 +8,8 @@
 
 #include "admission.h"
 #include "functions.h"
+#include "py2cpp/containers.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -104,10 +106,32 @@ class Binding {
   std::span<Object> slots_;
 };
 
+/// The commonest call that needs binding: a few positional arguments, and defaults for the rest.
+bool add_defaults(std::span<Object> slots, size_t arity, std::span<const Object> given,
+                  Object defaults) {
+  if (!defaults || arity > slots.size() || given.size() > arity) return false;
+  const size_t missing = arity - given.size();
+  if (missing > items_of(defaults).size()) return false;
+#pragma GCC unroll 1
+  for (size_t index = 0; index < arity; ++index) {
+    slots[index] = index < given.size() ? given[index]
+                                        : items_of(defaults).last(missing)[index - given.size()];
+  }
+  return true;
+}
+
 [[gnu::noinline]] Object enter_slowly(Object callable, const Object* arguments,
                                       size_t count_and_flag, Object keywords, Function& function,
                                       Invoker invoke) {
   const Call call = {current_thread(), as_function(callable)};
+  const size_t count = PyVectorcall_NARGS(count_and_flag);
+  if (Object few[8];
+      !keywords && is_clear_to_enter(call.thread, function.code) &&
+      add_defaults(few, function.plain_arity, {arguments, count}, call.function->func_defaults)) {
+    const support::Owned defaults(retain(call.function->func_defaults));
+    ++function.calls;
+    return invoke(call, few);
+  }
   const Admission admission = admit(call.thread, function.code);
   if (admission == Admission::Raised) return null;
   if (admission == Admission::TooDeep) make_interpreted(callable);
@@ -117,7 +141,7 @@ class Binding {
     auto* slots = static_cast<Object*>(alloca(size * sizeof(Object)));
     Binding binding(call.function, function.code, {slots, size});
     // Pending work or the cycle collector may have given the function other code.
-    if (binding.bind(arguments, static_cast<int>(PyVectorcall_NARGS(count_and_flag)), keywords) &&
+    if (binding.bind(arguments, static_cast<int>(count), keywords) &&
         is_compiled_function(callable)) {
       ++function.calls;
       return invoke(call, slots);

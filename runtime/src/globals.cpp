@@ -28,6 +28,8 @@ void raise_undefined(Object name) {
 bool GlobalCache::attach(Object globals, Object builtins) {
   globals_ = globals;
   builtins_ = builtins;
+  entries_ = new uint32_t[values_.size()];
+  std::fill_n(entries_, values_.size(), UINT32_MAX);
   return true;
 }
 
@@ -54,6 +56,8 @@ bool GlobalCache::store(int slot, Object name, Object value) {
 bool GlobalCache::attach(Object globals, Object builtins) {
   globals_ = globals;
   builtins_ = builtins;
+  entries_ = new uint32_t[values_.size()];
+  std::fill_n(entries_, values_.size(), UINT32_MAX);
   names_ = new Object[values_.size()]{};
   return watch_dict(globals, forget, this) && watch_dict(builtins, forget, this);
 }
@@ -88,6 +92,20 @@ bool GlobalCache::store(int slot, Object name, Object value) {
 #endif
 
 void GlobalCache::forget_all() { std::ranges::fill(values_, null); }
+
+bool GlobalCache::update_slowly(int slot, Object name, Object value) {
+  const Owned held(value);
+  if (!has_only_str_keys(globals_)) return miss("globals named by strs", "another key");
+  Object old = PyDict_GetItemWithError(globals_, name);
+  if (old && !is_inert(old)) return miss("old value that is a number or text", old);
+  if (!store(slot, name, value)) {
+    PyErr_Clear();
+    return miss("memory", "none");
+  }
+  remember(slot, name, value);
+  entries_[slot] = support::find_entry(layout::dict_keys(globals_), name);
+  return true;
+}
 
 Object GlobalCache::peek(int slot, Object name) {
   if (!has_only_str_keys(globals_) || !has_only_str_keys(builtins_)) {

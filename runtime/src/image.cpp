@@ -88,8 +88,10 @@ bool attach(const Image& image, Object globals, Object builtins) {
   // An extension's static data can serve only one module object.
   static bool attached = false;
   if (is_switched_on("PY2CPP_DISABLE") || std::exchange(attached, true)) return false;
-  return PyDict_CheckExact(builtins) && attach_to_interpreter() && prepare_operations() &&
-         prepare_admission() && prepare_function_type() && image.globals.attach(globals, builtins);
+  // Another module's globals would not do as builtins: it updates them without telling anyone.
+  return builtins == PyEval_GetBuiltins() && PyDict_CheckExact(builtins) &&
+         attach_to_interpreter() && prepare_operations() && prepare_admission() &&
+         prepare_function_type() && image.globals.attach(globals, builtins);
 }
 
 bool prepare_code(const Contents& contents, Object file) {

@@ -93,13 +93,7 @@ void find_storage(PyTypeObject* type, Lookup& lookup) {
 
 }  // namespace
 
-const Lookup& resolve(PyTypeObject* type, Object name) {
-  Lookup& entry = table_entry(type->tp_version_tag, name);
-  if (entry.version == type->tp_version_tag && entry.name == name && !entry.is_stable &&
-      entry.key_count == (entry.key_count < 0 ? -1 : layout::shared_keys(type)->count) &&
-      entry.role == role_of(type, name, entry.found)) {
-    return entry;
-  }
+Lookup describe_name(PyTypeObject* type, Object name) {
   // This also gives the type a version, if it can have one.
   Lookup lookup{.name = name, .found = _PyType_Lookup(type, name)};
   find_reader(type, lookup);
@@ -108,6 +102,17 @@ const Lookup& resolve(PyTypeObject* type, Object name) {
   lookup.is_stable =
       !lookup.found || (is_immutable(Py_TYPE(lookup.found)) && !PyModule_Check(lookup.found));
   find_storage(type, lookup);
+  return lookup;
+}
+
+const Lookup& resolve(PyTypeObject* type, Object name) {
+  Lookup& entry = table_entry(type->tp_version_tag, name);
+  if (entry.version == type->tp_version_tag && entry.name == name && !entry.is_stable &&
+      entry.key_count == (entry.key_count < 0 ? -1 : layout::shared_keys(type)->count) &&
+      entry.role == role_of(type, name, entry.found)) {
+    return entry;
+  }
+  const Lookup lookup = describe_name(type, name);
   return table_entry(type->tp_version_tag, name) = lookup;
 }
 

@@ -47,6 +47,9 @@ PY2CPP_INLINE Lookup& table_entry(uint32_t version, Object name) {
   return lookup_table[hash % lookup_table_size];
 }
 
+/// Leaves the table alone, so the name need not live for ever.
+Lookup describe_name(PyTypeObject* type, Object name);
+
 const Lookup& resolve(PyTypeObject* type, Object name);
 
 /// Runs no code. The result is overwritten by later lookups.

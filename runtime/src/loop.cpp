@@ -1,29 +1,19 @@
 // Starts and steps general loops, and turns loops into the interpreter's iterators.
 #include "py2cpp/loop.h"
 
+#include "py2cpp/iterators.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
 namespace {
 
+using iterators::position_of;
 using support::as_object;
 using support::Owned;
 using support::without_fail;
 
-/// How enumerate objects begin, and the iterators of list, tuple, str and bytes.
-struct Position {
-  PyObject header;
-  Py_ssize_t index;
-  Object source;
-};
-
-Position& position_of(Object iterator) { return *reinterpret_cast<Position*>(iterator); }
-
 Object text_item(Object text, int64_t index) {
-  if (is_bytes(text)) {
-    if (index >= Py_SIZE(text)) return null;
-    return box(int64_t{static_cast<uint8_t>(PyBytes_AS_STRING(text)[index])});
-  }
+  if (is_buffer(text)) return index < Py_SIZE(text) ? box(int64_t{bytes_of(text)[index]}) : null;
   if (index >= PyUnicode_GET_LENGTH(text)) return null;
   return box(static_cast<char32_t>(PyUnicode_READ_CHAR(text, index)));
 }
@@ -45,6 +35,10 @@ LoopSource loop_source(Object iterable) {
 
 Object Loop::step(Object source, int64_t index, Kind kind) {
   if (kind == Kind::Text) return text_item(source, index);
+  if (iterators::sequence::suits(source) && iterators::sequence::has_more(source)) {
+    ++position_of(source).index;
+    return retain(iterators::sequence::item(source));
+  }
   if (const iternextfunc next = Py_TYPE(source)->tp_iternext) [[likely]]
     return next(source);
   // Only a generator expression's function that is called by hand gets here.

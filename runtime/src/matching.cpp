@@ -5,6 +5,7 @@
 #include <span>
 
 #include "lookup.h"
+#include "py2cpp/containers.h"
 #include "py2cpp/operators.h"
 #include "py2cpp/protocols.h"
 #include "py2cpp/text.h"
@@ -17,10 +18,6 @@ namespace {
 using support::Owned;
 using support::run_snippet;
 using Names = std::span<Object>;
-
-Names items_of(Object tuple) {
-  return {layout::tuple_items(tuple), static_cast<size_t>(Py_SIZE(tuple))};
-}
 
 bool has_name(Names names, Object name) {
   return std::ranges::any_of(names, [=](Object other) { return same_text(name, other); });

@@ -3,9 +3,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <string>
 
+#include "digits.h"
 #include "lookup.h"
 #include "py2cpp/floats.h"
+#include "py2cpp/text.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -13,7 +16,7 @@ namespace {
 
 using support::Name;
 
-/// One operator and its in-place form. Either fast path may be missing.
+/// One operator and its in-place form. Any fast path may be missing.
 template <typename IntResult = int64_t>
 struct Operator {
   using Result = IntResult;
@@ -24,6 +27,7 @@ struct Operator {
   binaryfunc in_place;
   bool (*on_ints)(int64_t, int64_t, IntResult&) = nullptr;
   bool (*on_floats)(double, double, double&) = nullptr;
+  binaryfunc on_digits = nullptr;
 };
 
 PY2CPP_INLINE bool as_double(Object number, double& result) {
@@ -36,7 +40,7 @@ PY2CPP_INLINE bool as_double(Object number, double& result) {
   return true;
 }
 
-/// Null, with no exception, if the operands or the result are not machine numbers.
+/// Null, with no exception, unless a fast path takes these numbers.
 template <const auto& op>
 PY2CPP_INLINE Object on_numbers(Object a, Object b) {
   if (is_int(a) && is_int(b)) {
@@ -44,7 +48,8 @@ PY2CPP_INLINE Object on_numbers(Object a, Object b) {
     int64_t y = 0;
     typename std::remove_cvref_t<decltype(op)>::Result result{};
     const bool done = op.on_ints && int_value(a, x) && int_value(b, y) && op.on_ints(x, y, result);
-    return done ? box(result) : null;
+    if (done) return box(result);
+    return op.on_digits ? op.on_digits(a, b) : null;
   }
   double x = 0;
   double y = 0;
@@ -56,17 +61,17 @@ PY2CPP_INLINE Object on_numbers(Object a, Object b) {
 
 /// The method that alone decides `a op b`, if a's class defines it with `def`. The other operand
 /// gets no turn if it is of the same class, and would decline if it is a plain number.
-Object deciding_method(Object a, Object b, Name& name) {
-  PyTypeObject* type = Py_TYPE(a);
+PY2CPP_INLINE Object deciding_method(PyTypeObject* type, PyTypeObject* other, Object name) {
   if (!PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE)) return null;
   if (type->tp_as_sequence &&
       (type->tp_as_sequence->sq_concat || type->tp_as_sequence->sq_repeat)) {
     return null;
   }
-  if (!Py_IS_TYPE(b, type)) {
-    if (!is_int(b) && !is_float(b)) return null;
+  if (other != type) {
+    if (other != &PyLong_Type && other != &PyFloat_Type) return null;
     const bool could_be_number =
-        PyLong_Check(a) || (type->tp_base != &PyBaseObject_Type && PyFloat_Check(a));
+        PyType_HasFeature(type, Py_TPFLAGS_LONG_SUBCLASS) ||
+        (type->tp_base != &PyBaseObject_Type && PyType_IsSubtype(type, &PyFloat_Type));
     if (could_be_number) return null;
   }
   Object method = look_up(type, name).found;
@@ -86,7 +91,7 @@ Object call_operator(Object method, Object a, Object b, const char* symbol) {
 template <const auto& op>
 Object apply(Object a, Object b) {
   if (Object result = on_numbers<op>(a, b)) return result;
-  if (Object method = deciding_method(a, b, *op.method))
+  if (Object method = deciding_method(Py_TYPE(a), Py_TYPE(b), *op.method))
     return call_operator(method, a, b, op.symbol);
   return op.plain(a, b);
 }
@@ -115,20 +120,24 @@ struct Literal {
 template <Literal name>
 constinit Name dunder{name.text};
 
-constexpr Operator<> addition{"+", &dunder<"__add__">, PyNumber_Add, PyNumber_InPlaceAdd,
-                              add, always<std::plus{}>};
+constexpr Operator<> addition{"+", &dunder<"__add__">,  PyNumber_Add, PyNumber_InPlaceAdd,
+                              add, always<std::plus{}>, digits::sum};
 constexpr Operator<> subtraction{
-    "-", &dunder<"__sub__">,  PyNumber_Subtract, PyNumber_InPlaceSubtract,
-    sub, always<std::minus{}>};
+    "-", &dunder<"__sub__">,   PyNumber_Subtract, PyNumber_InPlaceSubtract,
+    sub, always<std::minus{}>, digits::difference};
 constexpr Operator<> multiplication{
-    "*", &dunder<"__mul__">,       PyNumber_Multiply, PyNumber_InPlaceMultiply,
-    mul, always<std::multiplies{}>};
+    "*", &dunder<"__mul__">,        PyNumber_Multiply, PyNumber_InPlaceMultiply,
+    mul, always<std::multiplies{}>, digits::product};
 constexpr Operator<double> division{
     "/",     &dunder<"__truediv__">, PyNumber_TrueDivide, PyNumber_InPlaceTrueDivide, true_div,
     true_div};
-constexpr Operator<> floor_division{
-    "//",     &dunder<"__floordiv__">, PyNumber_FloorDivide, PyNumber_InPlaceFloorDivide, floor_div,
-    floor_div};
+constexpr Operator<> floor_division{"//",
+                                    &dunder<"__floordiv__">,
+                                    PyNumber_FloorDivide,
+                                    PyNumber_InPlaceFloorDivide,
+                                    floor_div,
+                                    floor_div,
+                                    digits::quotient};
 constexpr Operator<> remainder{
     "%", &dunder<"__mod__">, PyNumber_Remainder, PyNumber_InPlaceRemainder, mod, mod};
 constexpr Operator<> exponentiation{
@@ -148,14 +157,35 @@ constexpr Operator<> exclusion{"^", &dunder<"__xor__">, PyNumber_Xor, PyNumber_I
 
 }  // namespace
 
+Object OperatorCache::learn(PyTypeObject* left, PyTypeObject* right) {
+  const auto intern = [](const std::string& text) {
+    return support::without_fail([&] { return PyUnicode_InternFromString(text.c_str()); });
+  };
+  if (!method_name_) {
+    method_name_ = intern(std::string("__") + stem_ + "__");
+    in_place_name_ = is_in_place_ ? intern(std::string("__i") + stem_ + "__") : null;
+  }
+  Object method = deciding_method(left, right, method_name_);
+  if (!method || (in_place_name_ && type_lookup(left, in_place_name_))) {
+    miss("operator that one method decides", left->tp_name);
+    return null;
+  }
+  version_ = left->tp_version_tag != 0 ? left->tp_version_tag : no_version;
+  right_ = right;
+  return method_ = method;
+}
+
 Object add(Object a, Object b) {
-  return is_str(a) && is_str(b) ? PyUnicode_Concat(a, b) : apply<addition>(a, b);
+  if (!is_str(a) || !is_str(b)) return apply<addition>(a, b);
+  // Adding nothing gives the other operand itself.
+  const bool is_trivial = PyUnicode_GET_LENGTH(a) == 0 || PyUnicode_GET_LENGTH(b) == 0;
+  return is_trivial ? PyUnicode_Concat(a, b) : concat(a, b);
 }
 Object sub(Object a, Object b) { return apply<subtraction>(a, b); }
 Object mul(Object a, Object b) { return apply<multiplication>(a, b); }
 Object true_div(Object a, Object b) { return apply<division>(a, b); }
 Object floor_div(Object a, Object b) { return apply<floor_division>(a, b); }
-Object mod(Object a, Object b) { return apply<remainder>(a, b); }
+Object mod(Object a, Object b) { return is_str(a) ? interpolate(a, b) : apply<remainder>(a, b); }
 Object pow(Object a, Object b) { return apply<exponentiation>(a, b); }
 Object matmul(Object a, Object b) { return apply<matrix_product>(a, b); }
 Object lshift(Object a, Object b) { return apply<left_shift>(a, b); }

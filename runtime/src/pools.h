@@ -1,4 +1,4 @@
-// Recently freed numbers, tuples and instances, kept for reuse.
+// Recently freed numbers, strs, tuples and instances, kept for reuse.
 //
 // They are ordinary objects from the interpreter's allocator, so either side can free what the
 // other made. Only release() puts them here.
@@ -42,6 +42,11 @@ extern Pool ints;  ///< Each has room for two digits.
 inline constexpr Py_ssize_t max_tuple_size = 6;
 /// By size. They are not tracked by the collector, and their items are not set.
 extern Pool tuples[max_tuple_size + 1];
+
+inline constexpr size_t max_text_length = 64;
+/// The allocator rounds sizes up to 16 bytes, so any str of a class has room for any other.
+constexpr size_t text_class(size_t length) { return (sizeof(PyASCIIObject) + length) / 16; }
+extern Pool texts[text_class(max_text_length) + 1];
 
 /// Whether the object holds nothing but attributes, and has no finaliser or weak reference.
 bool is_plain_instance(Object object);

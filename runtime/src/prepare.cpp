@@ -1,7 +1,9 @@
 // Sets up the operations, after checking that the interpreter is laid out as layout.h says.
 #include "pools.h"
+#include "py2cpp/iterators.h"
 #include "py2cpp/loop.h"
 #include "py2cpp/protocols.h"
+#include "sets.h"
 #include "snippet.h"
 #include "support.h"
 
@@ -85,7 +87,8 @@ bool fetch_common_constants() {
 bool prepare() {
   if (!ints_are_as_expected() || !modules_are_as_expected()) return false;
   fill_tables();
-  return iterators_are_as_expected() && fetch_common_constants() && prepare_instances();
+  return iterators_are_as_expected() && fetch_common_constants() && prepare_instances() &&
+         sets_are_as_expected() && iterators::are_as_expected();
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 // Builds and keeps the functions that snippets run as.
-#define PY_SSIZE_T_CLEAN
 #include "snippet.h"
 
 #include <map>

@@ -31,6 +31,18 @@ Py_ssize_t find_entry(layout::DictKeys* keys, Object text) {
   return -1;
 }
 
+void release_later(Object object) {
+  if (Py_REFCNT(object) > 1) return release(object);
+  Py_AddPendingCall([](void* last) { return release(static_cast<Object>(last)), 0; }, object);
+}
+
+bool store_without_collecting(Object object, Object name, Object value) {
+  const bool was_collecting = PY_VERSION_HEX < 0x030C0000 && PyGC_Disable();
+  const bool stored = PyObject_GenericSetAttr(object, name, value) == 0;
+  if (was_collecting) PyGC_Enable();
+  return stored;
+}
+
 void raise_name_error(const char* format, Object name) {
   static Name attribute("name");
   const Owned message(PyUnicode_FromFormat(format, PyUnicode_AsUTF8(name)));

@@ -74,10 +74,11 @@ inline Object bind(Object found, Object instance, PyTypeObject* type) {
 }
 
 /// Calls a special method that a class defines with `def`.
-inline Object call_special(Object function, Object self, Object argument) {
+Object call_special(Object function, auto... operands) {
   const Owned held(retain(function));
-  const Object arguments[] = {self, argument};
-  return reinterpret_cast<PyFunctionObject*>(function)->vectorcall(function, arguments, 2, null);
+  const Object arguments[] = {operands...};
+  const vectorcallfunc call = reinterpret_cast<PyFunctionObject*>(function)->vectorcall;
+  return call(function, arguments, sizeof...(operands), null);
 }
 
 /// -1 if the str has not been hashed yet.
@@ -90,6 +91,13 @@ inline bool has_only_str_keys(Object dict) {
 
 /// Where the keys, which are all strs, have this very object; or -1.
 Py_ssize_t find_entry(layout::DictKeys* keys, Object text);
+
+/// Gives up a reference without running code now: the last one goes at the next pause.
+void release_later(Object object);
+
+/// As object.__setattr__. On 3.11, making the instance's dict could start the collector, and with
+/// it any finaliser.
+bool store_without_collecting(Object object, Object name, Object value);
 
 /// Raises NameError, with the name in its message and in its `name` attribute.
 [[gnu::cold]] void raise_name_error(const char* format, Object name);

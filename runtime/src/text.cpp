@@ -1,10 +1,8 @@
-// Comparing, building and formatting strings.
+// Building and formatting strings.
 #include "py2cpp/text.h"
 
-#include <algorithm>
-#include <charconv>
-#include <cstring>
-
+#include "ascii.h"
+#include "decimal.h"
 #include "support.h"
 
 extern "C" {
@@ -20,76 +18,47 @@ PyAPI_FUNC(PyObject*) _PyTemplate_Build(PyObject* strings, PyObject* interpolati
 namespace py2cpp::runtime {
 namespace {
 
-constexpr Py_UCS4 max_ascii = 127;
-
 Object empty_text() {
   static support::Name empty("");
   return empty;
 }
 
-Object decimal(int64_t value) {
-  if (value >= 0 && value <= 9) return box(static_cast<char32_t>('0' + value));
-  char digits[20];
-  const char* end = std::to_chars(std::begin(digits), std::end(digits), value).ptr;
-  Object text = PyUnicode_New(end - digits, max_ascii);
-  if (text) std::memcpy(PyUnicode_DATA(text), digits, end - digits);
-  return text;
-}
-
-bool is_ascii(Object text) { return is_str(text) && PyUnicode_IS_COMPACT_ASCII(text); }
-
-bool has_at(Object text, Py_ssize_t start, Object part) {
-  const Py_ssize_t length = PyUnicode_GET_LENGTH(part);
-  if (length > PyUnicode_GET_LENGTH(text)) return false;
-  for (Py_ssize_t index = 0; index < length; ++index) {
-    if (PyUnicode_READ_CHAR(text, start + index) != PyUnicode_READ_CHAR(part, index)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
-bool same_characters(Object a, Object b) {
-  const size_t size = PyUnicode_GET_LENGTH(a) * PyUnicode_KIND(a);
-  const auto* first = static_cast<const char*>(PyUnicode_DATA(a));
-  const auto* second = static_cast<const char*>(PyUnicode_DATA(b));
-  // Even an empty str has its terminator to compare.
-  return PyUnicode_KIND(a) == PyUnicode_KIND(b) && *first == *second &&
-         std::memcmp(first, second, size) == 0;
-}
+PyASCIIObject ascii::header;
 
-bool has_char(Object text, char32_t character) {
-  const Py_ssize_t length = PyUnicode_GET_LENGTH(text);
-  if (PyUnicode_KIND(text) != PyUnicode_1BYTE_KIND) {
-    return PyUnicode_FindChar(text, character, 0, length, 1) >= 0;
+Object joined(Object separator, std::span<const Object> parts) {
+  bool is_ascii = parts.size() > 1 && ascii::is(separator);
+  size_t length = 0;
+  for (size_t index = 0; is_ascii && index < parts.size(); ++index) {
+    is_ascii = ascii::is(parts[index]);
+    if (is_ascii) length += ascii::view(parts[index]).size();
   }
-  return character <= UINT8_MAX &&
-         std::memchr(PyUnicode_DATA(text), static_cast<int>(character), length);
-}
+  if (!is_ascii) return _PyUnicode_JoinArray(separator, parts.data(), std::ssize(parts));
 
-bool starts_with(Object text, Object prefix) { return has_at(text, 0, prefix); }
-
-bool ends_with(Object text, Object suffix) {
-  return has_at(text, PyUnicode_GET_LENGTH(text) - PyUnicode_GET_LENGTH(suffix), suffix);
-}
-
-Object concatenation_of(Objects parts) {
-  if (!std::ranges::all_of(parts, is_ascii)) {
-    return _PyUnicode_JoinArray(empty_text(), parts.begin(), std::ssize(parts));
-  }
-  Py_ssize_t length = 0;
-  for (Object part : parts) length += PyUnicode_GET_LENGTH(part);
-  Object whole = PyUnicode_New(length, max_ascii);
+  const std::string_view between = ascii::view(separator);
+  Object whole = ascii::blank(length + between.size() * (parts.size() - 1));
   if (!whole) return null;
-  Py_UCS1* end = PyUnicode_1BYTE_DATA(whole);
-  for (Object part : parts)
-    end = std::copy_n(PyUnicode_1BYTE_DATA(part), PyUnicode_GET_LENGTH(part), end);
+  char* end = ascii::put(ascii_data(whole), ascii::view(parts.front()));
+  for (Object part : parts.subspan(1))
+    end = ascii::put(ascii::put(end, between), ascii::view(part));
   return whole;
+}
+
+Object concatenation_of(Objects parts) { return joined(empty_text(), parts); }
+
+Object to_str(int64_t value) {
+  const Decimal decimal(value);
+  const std::string_view digits = decimal.view();
+  if (digits.size() == 1) return box(static_cast<char32_t>(digits.front()));
+  Object text = ascii::blank(digits.size());
+  if (text) ascii::put(ascii_data(text), digits);
+  return text;
 }
 
 Object to_str(Object object) {
   if (is_str(object)) return retain(object);
-  if (int64_t value = 0; is_int(object) && int_value(object, value)) return decimal(value);
+  if (int64_t value = 0; is_int(object) && int_value(object, value)) return to_str(value);
   return PyObject_Str(object);
 }
 

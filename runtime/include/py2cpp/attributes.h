@@ -1,6 +1,8 @@
 // Attributes and methods, reached through caches that are keyed by the version of the type.
 #pragma once
 
+#include <utility>
+
 #include "py2cpp/box.h"
 #include "py2cpp/method.h"
 
@@ -31,6 +33,32 @@ struct Attribute {
   uint32_t metaclass_version = no_version;
   uint32_t class_version = no_version;
   Object class_value = null;
+
+  // A field of a named tuple, and a property.
+  uint32_t item_version = no_version;
+  uint32_t item_index = 0;
+  uint32_t property_version = no_version;
+  Object property = null;
+};
+
+/// The same for a method that subclasses override: one for each of several classes.
+class Overridden {
+ public:
+  constexpr explicit Overridden(Object& name)
+      : Overridden(name, std::make_index_sequence<ways>()) {}
+
+  PY2CPP_INLINE Attribute& of(Object object) {
+    return caches_[Py_TYPE(object)->tp_version_tag % ways];
+  }
+
+ private:
+  static constexpr size_t ways = 16;
+
+  template <size_t... Ways>
+  constexpr Overridden(Object& name, std::index_sequence<Ways...> /*ways*/)
+      : caches_{(void(Ways), Attribute(name))...} {}
+
+  Attribute caches_[ways];
 };
 
 /// What the type or one of its bases defines under an interned name that never dies. Borrowed.
@@ -44,6 +72,8 @@ namespace uncached {
 Object get_attr(Object object, Attribute& attribute);
 bool set_attr(Object object, Attribute& attribute, Object value);
 Method load_method(Object object, Attribute& attribute);
+Object peek_method(Object object, Attribute& attribute);
+[[gnu::cold]] Object peek_class_method(Object type, Attribute& attribute);
 [[gnu::cold]] Object peek_field(Object object, Attribute& attribute);
 [[gnu::cold]] Object peek_module_attr(Object module, Attribute& attribute);
 bool init_field(Object object, Attribute& attribute, Object value);
@@ -87,14 +117,35 @@ inline bool delete_attr(Object object, Object name) {
   return PyObject_SetAttr(object, name, null) == 0;
 }
 
+PY2CPP_INLINE bool has_cached_method(Object object, const Attribute& attribute) {
+  return type_version(object) == attribute.method_version &&
+         (attribute.key_count < 0 ||
+          (layout::values(object) &&
+           layout::shared_keys(Py_TYPE(object))->count == attribute.key_count));
+}
+
 PY2CPP_INLINE Method load_method(Object object, Attribute& attribute) {
-  if (type_version(object) == attribute.method_version &&
-      (attribute.key_count < 0 ||
-       (layout::values(object) &&
-        layout::shared_keys(Py_TYPE(object))->count == attribute.key_count))) [[likely]] {
+  if (has_cached_method(object, attribute)) [[likely]]
     return {retain(attribute.method), true};
-  }
   return uncached::load_method(object, attribute);
+}
+
+PY2CPP_INLINE Method load_method(Object object, Overridden& method) {
+  return load_method(object, method.of(object));
+}
+
+/// The function of a method that wants its receiver, borrowed.
+PY2CPP_INLINE Object peek_method(Object object, Attribute& attribute) {
+  if (has_cached_method(object, attribute)) [[likely]]
+    return attribute.method;
+  return uncached::peek_method(object, attribute);
+}
+
+/// The same for an instance of the class that has yet to be made, and has no field of the name.
+PY2CPP_INLINE Object peek_class_method(Object type, Attribute& attribute) {
+  if (reinterpret_cast<PyTypeObject*>(type)->tp_version_tag == attribute.method_version) [[likely]]
+    return attribute.method;
+  return uncached::peek_class_method(type, attribute);
 }
 
 /// Stores an object in a field that is unset or holds something inert.
@@ -108,8 +159,7 @@ PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, Object value)
 }
 
 /// Likewise for a machine value.
-template <typename T>
-  requires(!std::same_as<T, Object>)
+template <Machine T>
 PY2CPP_INLINE bool init_field(Object object, Attribute& attribute, T value) {
   Object* fields = writable_fields(object, attribute);
   if (!fields || fields[attribute.index]) [[unlikely]] {

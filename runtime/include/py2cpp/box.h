@@ -10,6 +10,9 @@ namespace py2cpp::runtime {
 /// layouts are not those of layout.h; no operation may be used then.
 bool prepare_operations();
 
+template <typename T>
+concept Machine = std::is_arithmetic_v<T>;
+
 // Tests for exact types.
 
 PY2CPP_INLINE bool is_int(Object object) { return Py_IS_TYPE(object, &PyLong_Type); }
@@ -65,6 +68,13 @@ PY2CPP_INLINE Object box(std::same_as<bool> auto value) { return retain(boolean(
 [[gnu::returns_nonnull]] Object box(uint64_t value);
 [[gnu::returns_nonnull]] Object box(double value);
 
+/// A new reference to an object or a machine value.
+PY2CPP_INLINE Object owned_object(Object value) { return retain_if_bound(value); }
+template <Machine T>
+PY2CPP_INLINE Object owned_object(T value) {
+  return box(value);
+}
+
 // Unboxing takes exact types only. A miss leaves `result` alone.
 
 /// Comes back in registers, where a reference parameter would pin the variable in memory.
@@ -112,6 +122,15 @@ PY2CPP_INLINE bool unbox(Object object, double& result) {
     return miss("float", object);
   result = PyFloat_AS_DOUBLE(object);
   return true;
+}
+
+/// For an operand that Python would convert to a float if it were an int.
+PY2CPP_INLINE bool unbox_real(Object object, double& result) {
+  if (!is_float(object) && is_compact_int(object)) [[unlikely]] {
+    result = static_cast<double>(layout::compact_value(object));
+    return true;
+  }
+  return unbox(object, result);
 }
 
 PY2CPP_INLINE bool unbox(Object object, bool& result) {
@@ -172,7 +191,15 @@ bool replace_inert(Object& place, double value);
 bool replace_inert(Object& place, bool value);
 bool replace_inert(Object& place, char32_t value);
 
-template <typename T>
+/// The same for a borrowed object.
+PY2CPP_INLINE bool update(Object& place, Object value) {
+  if (!is_inert(place)) [[unlikely]]
+    return miss("old value that is a number or text", place);
+  assign(place, retain(value));
+  return true;
+}
+
+template <Machine T>
 PY2CPP_INLINE bool update(Object& place, T value) {
   Object old = place;
   if constexpr (std::same_as<T, bool>) {

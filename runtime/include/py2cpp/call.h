@@ -2,6 +2,7 @@
 #pragma once
 
 #include "py2cpp/attributes.h"
+#include "py2cpp/construction.h"
 #include "py2cpp/entry.h"
 #include "py2cpp/values.h"
 
@@ -89,6 +90,43 @@ PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Object receive
     }
   }
   return call_boxing(thread, method, Pack<Object, Arguments...>(receiver, arguments...).values());
+}
+
+// Calls of a method that subclasses override.
+
+template <auto Body, Function& Info>
+struct Override {
+  using Return = ReturnOf<Body>;
+
+  PY2CPP_INLINE static bool try_call(Thread* thread, Object callee, Return& result,
+                                     auto... arguments) {
+    if (as_function(callee)->vectorcall != entry<Body, Info>) return false;
+    if (!is_clear_to_call(thread, Info.code)) [[unlikely]]
+      return false;
+    result = call_body<Body, Info>(thread, callee, arguments...);
+    return true;
+  }
+};
+
+/// All the overrides have one signature.
+template <typename First, typename... Others, typename... Arguments>
+[[gnu::noinline]] First::Return dispatch(Thread* thread, Method method, Object receiver,
+                                         Arguments... arguments) {
+  typename First::Return result{};
+  if (method.wants_receiver && is_compiled_function(method.callable) &&
+      (First::try_call(thread, method.callable, result, receiver, arguments...) || ... ||
+       Others::try_call(thread, method.callable, result, receiver, arguments...))) {
+    return result;
+  }
+  return call_boxing(thread, method, Pack<Object, Arguments...>(receiver, arguments...).values());
+}
+
+// Calls that have been inlined.
+
+template <auto Body, Function& Info>
+PY2CPP_INLINE bool expect_inlined(Thread* thread, Object callee) {
+  return (is_function<Body, Info>(callee) || miss("the inlined function", callee)) &&
+         can_omit_call(thread, reinterpret_cast<Object>(Info.code));
 }
 
 // Calls of a class whose __init__ was predicted.

@@ -2,12 +2,18 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 
 #include "py2cpp/box.h"
 
 namespace py2cpp::runtime {
 
 using Objects = std::initializer_list<Object>;
+
+/// Of a list or a tuple.
+PY2CPP_INLINE std::span<Object> items_of(Object sequence) {
+  return {PySequence_Fast_ITEMS(sequence), static_cast<size_t>(Py_SIZE(sequence))};
+}
 
 // These two take over their items.
 Object tuple_of(Objects items);
@@ -34,7 +40,19 @@ PY2CPP_INLINE bool append(Object list, Object item) {
   return true;
 }
 
-inline bool add_to_set(Object set, Object item) { return PySet_Add(set, item) == 0; }
+Object pop_slowly(Object list);
+
+/// Takes the last item from a list, or raises.
+PY2CPP_INLINE Object pop(Object list) {
+  constexpr Py_ssize_t slack = 16;
+  const Py_ssize_t size = Py_SIZE(list) - 1;
+  if (size < 0 || reinterpret_cast<PyListObject*>(list)->allocated > 2 * size + slack) [[unlikely]]
+    return pop_slowly(list);
+  Py_SET_SIZE(list, size);
+  return layout::list_items(list)[size];
+}
+
+bool add_to_set(Object set, Object item);
 
 // `*` and `**` in displays and calls.
 bool extend_display(Object list, Object iterable);
@@ -43,6 +61,13 @@ bool update_dict(Object dict, Object mapping);
 bool merge_keywords(Object keywords, Object mapping, Object callee);
 
 Object unpack_iterable(Object iterable, int count);
+
+PY2CPP_INLINE bool expect_record(Object object, Py_ssize_t count) {
+  const bool iterates_as_tuple =
+      is_tuple(object) ||
+      (PyTuple_Check(object) && Py_TYPE(object)->tp_iter == PyTuple_Type.tp_iter);
+  return (iterates_as_tuple && Py_SIZE(object) == count) || miss("tuple of that length", object);
+}
 
 /// A tuple of exactly `count` values.
 PY2CPP_INLINE Object unpack(Object iterable, int count) {

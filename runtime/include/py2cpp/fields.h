@@ -60,12 +60,12 @@ PY2CPP_INLINE Object peek_field(Fields fields, Object object, Field& field) {
   return uncached::peek_field(object, field.attribute);
 }
 
-/// Stores a machine value in a field that is unset or holds something inert.
+/// Stores a machine value or a borrowed object in a field that is unset or holds something inert.
 template <typename T>
 PY2CPP_INLINE bool update_field(Fields fields, Object object, Field& field, T value) {
   if (Object& place = fields[field.index]) [[likely]]
     return update(place, value);
-  return uncached::update_field(object, field.attribute, box(value));
+  return uncached::update_field(object, field.attribute, owned_object(value));
 }
 
 }  // namespace py2cpp::runtime

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "py2cpp/object.h"
+#include "py2cpp/box.h"
 
 namespace py2cpp::runtime {
 
@@ -33,9 +33,27 @@ class GlobalCache {
   bool store(int slot, Object name, Object value);
   bool remove(Object name);
 
+  /// Stores over a global that is unbound or inert. Nothing but this cache has to be told.
+  template <typename T>
+  PY2CPP_INLINE bool update(int slot, Object name, T value) {
+    layout::DictKeys* keys = layout::dict_keys(globals_);
+    const uint8_t watchers = layout::watchers(globals_);
+    if (keys->kind != layout::DictKeys::Strings || entries_[slot] >= keys->count ||
+        keys->entries()[entries_[slot]].key != name || (watchers & (watchers - 1)) != 0)
+        [[unlikely]] {
+      return update_slowly(slot, name, owned_object(value));
+    }
+    Object& place = keys->entries()[entries_[slot]].value;
+    if (!runtime::update(place, value)) [[unlikely]]
+      return false;
+    values_[slot] = place;
+    return true;
+  }
+
  private:
   void remember(int slot, Object name, Object value);
   void forget_all();
+  [[gnu::cold]] bool update_slowly(int slot, Object name, Object value);
 
 #if PY_VERSION_HEX < 0x030C0000
   /// Versions only grow, so their sum changes whenever either does.
@@ -50,6 +68,7 @@ class GlobalCache {
   Object storing_ = null;    ///< The name whose slot store() is about to set.
 #endif
   std::span<Object> values_;
+  uint32_t* entries_ = nullptr;  ///< Where the dict last had each name that was updated.
   Object globals_ = null;
   Object builtins_ = null;
 };
@@ -81,6 +100,10 @@ PY2CPP_INLINE Object load_global(const Global& global) {
 
 PY2CPP_INLINE bool store_global(const Global& global, Object value) {
   return global.cache.store(global.slot, global.name, value);
+}
+
+PY2CPP_INLINE bool update_global(const Global& global, auto value) {
+  return global.cache.update(global.slot, global.name, value);
 }
 
 PY2CPP_INLINE bool delete_global(const Global& global) { return global.cache.remove(global.name); }

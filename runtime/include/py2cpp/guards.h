@@ -8,7 +8,6 @@ namespace py2cpp::runtime {
 PY2CPP_INLINE bool expect_list(Object object) { return is_list(object) || miss("list", object); }
 PY2CPP_INLINE bool expect_tuple(Object object) { return is_tuple(object) || miss("tuple", object); }
 PY2CPP_INLINE bool expect_str(Object object) { return is_str(object) || miss("str", object); }
-PY2CPP_INLINE bool expect_bytes(Object object) { return is_bytes(object) || miss("bytes", object); }
 PY2CPP_INLINE bool expect_dict(Object object) { return is_dict(object) || miss("dict", object); }
 PY2CPP_INLINE bool expect_set(Object object) { return is_set(object) || miss("set", object); }
 PY2CPP_INLINE bool expect_float(Object object) { return is_float(object) || miss("float", object); }
@@ -17,7 +16,6 @@ PY2CPP_INLINE bool expect_big(Object object) { return is_int(object) || miss("in
 PY2CPP_INLINE PyTypeObject* list_type() { return &PyList_Type; }
 PY2CPP_INLINE PyTypeObject* tuple_type() { return &PyTuple_Type; }
 PY2CPP_INLINE PyTypeObject* str_type() { return &PyUnicode_Type; }
-PY2CPP_INLINE PyTypeObject* bytes_type() { return &PyBytes_Type; }
 PY2CPP_INLINE PyTypeObject* dict_type() { return &PyDict_Type; }
 PY2CPP_INLINE PyTypeObject* set_type() { return &PySet_Type; }
 

@@ -54,13 +54,6 @@ PY2CPP_INLINE bool str_at(Object text, int64_t index, char32_t& result) {
   return true;
 }
 
-PY2CPP_INLINE bool bytes_at(Object bytes, int64_t index, int64_t& result) {
-  if (!locate(index, Py_SIZE(bytes))) [[unlikely]]
-    return out_of_range();
-  result = static_cast<uint8_t>(PyBytes_AS_STRING(bytes)[index]);
-  return true;
-}
-
 /// Stores a machine value over an inert item.
 template <typename T>
 PY2CPP_INLINE bool update_item(Object list, int64_t index, T value) {
@@ -78,8 +71,6 @@ PY2CPP_INLINE bool list_set(Object list, int64_t index, Object value) {
   assign(layout::list_items(list)[index], value);
   return true;
 }
-
-Object dict_get(Object dict, Object key, Object fallback = Py_None);
 
 // Any type.
 
@@ -99,6 +90,7 @@ Object length(Object object);
 Object get_item(Object container, Object key);
 Object get_item(Object container, int64_t index);
 bool set_item(Object container, Object key, Object value);
+bool set_item(Object container, Object key, int64_t value);
 inline bool delete_item(Object container, Object key) {
   return PyObject_DelItem(container, key) == 0;
 }

@@ -2,6 +2,8 @@
 // prepare_operations() checks them against the running interpreter.
 #pragma once
 
+#include <cstddef>
+
 #include "py2cpp/object.h"
 
 namespace py2cpp::runtime::layout {
@@ -114,6 +116,12 @@ PY2CPP_INLINE Object* split_values(Object dict) {
 
 PY2CPP_INLINE DictKeys* dict_keys(Object dict) {
   return reinterpret_cast<DictKeys*>(reinterpret_cast<PyDictObject*>(dict)->ma_keys);
+}
+
+/// One bit for each watcher. From 3.12 they share the word that was the dict's version.
+PY2CPP_INLINE uint8_t watchers(Object dict) {
+  constexpr Py_ssize_t offset = offsetof(PyDictObject, ma_used) + sizeof(Py_ssize_t);
+  return PY_VERSION_HEX < 0x030C0000 ? 0 : at<uint8_t>(dict, offset);
 }
 
 /// The attribute names that the instances of a class share. Names are only ever added.

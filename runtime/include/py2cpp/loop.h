@@ -2,7 +2,7 @@
 // would hold only when the interpreter takes over.
 #pragma once
 
-#include "py2cpp/box.h"
+#include "py2cpp/buffers.h"
 
 namespace py2cpp::runtime {
 
@@ -47,7 +47,7 @@ PY2CPP_INLINE bool range(int64_t start, int64_t stop, int64_t step, Range& resul
 /// A loop over anything else. It owns its source, which is null if making the loop failed.
 class Loop {
  public:
-  enum class Kind : uint8_t { List, Tuple, Text, Iterator };  // Text is str or bytes.
+  enum class Kind : uint8_t { List, Tuple, Text, Iterator };  // Text is str, bytes or bytearray.
 
   Loop() = default;
   PY2CPP_INLINE explicit Loop(Object source, Kind kind = Kind::Iterator)
@@ -84,9 +84,7 @@ class Loop {
     return items[index_ - 1];
   }
   PY2CPP_INLINE char32_t character() const { return PyUnicode_READ_CHAR(source_, index_ - 1); }
-  PY2CPP_INLINE int64_t byte() const {
-    return static_cast<uint8_t>(PyBytes_AS_STRING(source_)[index_ - 1]);
-  }
+  PY2CPP_INLINE int64_t byte() const { return bytes_of(source_)[index_ - 1]; }
 
   /// The numbers must stay within 64 bits.
   PY2CPP_INLINE void enumerate(int64_t start) {

@@ -18,6 +18,8 @@ PY2CPP_INLINE Method retain(Method method) {
 }
 PY2CPP_INLINE void release(Method method) { release(method.callable); }
 
+PY2CPP_INLINE Method as_method(Object function) { return {retain(function), true}; }
+
 /// What stays on the stack above a method: a new reference to the object, or to None.
 PY2CPP_INLINE Object receiver(Method method, Object object) {
   return retain(method.wants_receiver ? object : Py_None);

@@ -4,6 +4,7 @@
 // a raised exception or a failed guard.
 #pragma once
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include <concepts>

@@ -3,6 +3,7 @@
 
 #include "py2cpp/attributes.h"
 #include "py2cpp/box.h"
+#include "py2cpp/buffers.h"
 #include "py2cpp/cells.h"
 #include "py2cpp/containers.h"
 #include "py2cpp/fields.h"
@@ -12,6 +13,7 @@
 #include "py2cpp/imports.h"
 #include "py2cpp/integers.h"
 #include "py2cpp/items.h"
+#include "py2cpp/iterators.h"
 #include "py2cpp/loop.h"
 #include "py2cpp/matching.h"
 #include "py2cpp/method.h"

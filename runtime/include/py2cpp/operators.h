@@ -1,7 +1,7 @@
 // Operators, comparisons and tests on objects of any type.
 #pragma once
 
-#include "py2cpp/box.h"
+#include "py2cpp/attributes.h"
 
 namespace py2cpp::runtime {
 
@@ -44,6 +44,35 @@ Object neg(Object a);
 Object pos(Object a);
 Object invert(Object a);
 
+PY2CPP_INLINE Object class_of(Object object) { return reinterpret_cast<Object>(Py_TYPE(object)); }
+PY2CPP_INLINE Object class_of(int64_t /*value*/) { return reinterpret_cast<Object>(&PyLong_Type); }
+PY2CPP_INLINE Object class_of(double /*value*/) { return reinterpret_cast<Object>(&PyFloat_Type); }
+
+/// Finds the function that alone decides an operator, such as __add__ for the stem "add".
+class OperatorCache {
+ public:
+  constexpr explicit OperatorCache(const char* stem, bool is_in_place = false)
+      : stem_(stem), is_in_place_(is_in_place) {}
+
+  /// Takes the operands' classes. The function is borrowed.
+  PY2CPP_INLINE Object peek(Object left_class, Object right_class) {
+    auto* left = reinterpret_cast<PyTypeObject*>(left_class);
+    auto* right = reinterpret_cast<PyTypeObject*>(right_class);
+    return left->tp_version_tag == version_ && right == right_ ? method_ : learn(left, right);
+  }
+
+ private:
+  [[gnu::cold]] Object learn(PyTypeObject* left, PyTypeObject* right);
+
+  const char* stem_;
+  bool is_in_place_;
+  uint32_t version_ = no_version;
+  PyTypeObject* right_ = nullptr;
+  Object method_ = null;
+  Object method_name_ = null;
+  Object in_place_name_ = null;
+};
+
 /// Takes over the str `text`, and grows it in place if nothing else has it.
 Object append_text(Object text, Object suffix);
 
@@ -64,6 +93,7 @@ PY2CPP_INLINE Object inplace_add_replacing(Variable&& local, Object b) {
 namespace test {
 int truth(Object object);
 int is_in(Object item, Object container);
+int is_in(int64_t item, Object container);
 int is_instance(Object object, Object type);
 }  // namespace test
 
@@ -76,7 +106,7 @@ PY2CPP_INLINE bool truth(Object object, bool& result) {
   return answer(object == Py_True ? 1 : object == Py_False ? 0 : test::truth(object), result);
 }
 
-PY2CPP_INLINE bool is_in(Object item, Object container, bool& result) {
+PY2CPP_INLINE bool is_in(auto item, Object container, bool& result) {
   return answer(test::is_in(item, container), result);
 }
 

@@ -1,27 +1,22 @@
-// Comparing, building and formatting strings.
+// Building and formatting strings.
 #pragma once
 
+#include "py2cpp/characters.h"
 #include "py2cpp/containers.h"
 
 namespace py2cpp::runtime {
 
-/// Of two exact strs of the same length.
-[[gnu::pure]] bool same_characters(Object a, Object b);
+/// `separator.join(parts)`
+Object joined(Object separator, std::span<const Object> parts);
 
-PY2CPP_INLINE bool same_text(Object a, Object b) {
-  return a == b || (PyUnicode_GET_LENGTH(a) == PyUnicode_GET_LENGTH(b) && same_characters(a, b));
-}
-
-[[gnu::pure]] bool has_char(Object text, char32_t character);
-
-// These take exact strs.
-[[gnu::pure]] bool starts_with(Object text, Object prefix);
-[[gnu::pure]] bool ends_with(Object text, Object suffix);
+/// `text % operand`, for an exact str.
+Object interpolate(Object text, Object operand);
 
 Object concatenation_of(Objects parts);
 PY2CPP_INLINE Object concat(const auto&... parts) { return concatenation_of({parts...}); }
 
 Object to_str(Object object);
+Object to_str(int64_t value);
 inline Object to_repr(Object object) { return PyObject_Repr(object); }
 inline Object to_ascii(Object object) { return PyObject_ASCII(object); }
 

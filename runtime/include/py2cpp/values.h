@@ -59,17 +59,11 @@ PY2CPP_INLINE Packed<ValueKind::Owned> pack(Result<T> value) {
 
 // The same conversions made on the spot, for yields, which are too frequent to go through a pack.
 
-PY2CPP_INLINE Object owned_object(Object value) { return retain_if_bound(value); }
 PY2CPP_INLINE Object owned_object(Stolen value) { return value.object; }
 PY2CPP_INLINE Object owned_object(const Loop& value) { return value.into_iterator(); }
 PY2CPP_INLINE Object owned_object(const Range& value) { return value.into_iterator(); }
 template <typename T>
 PY2CPP_INLINE Object owned_object(Result<T> value) {
-  return box(value);
-}
-template <typename T>
-  requires std::is_arithmetic_v<T>
-PY2CPP_INLINE Object owned_object(T value) {
   return box(value);
 }
 

@@ -10,7 +10,7 @@ from fuzzer.kinds import KINDS
 TAME_CALLS = 4
 # The mild tiers come first, since a function that keeps exiting goes back to its bytecode.
 TIERS = ["tame"] * TAME_CALLS + ["disturbed", "edgy", "edgy"] * 5 + ["false", "edgy", "false"] * 5
-BUILTINS = "len|abs|min|max|range|enumerate|isinstance|ord|int|float|round|sum|zip"
+BUILTINS = "len|abs|min|max|range|enumerate|isinstance|ord|int|float|round|sum|zip|sorted|reversed"
 UNKNOWN_CODE = re.compile(r"note\(|Noisy\(|Scope\(|thing|yield")
 GENERATOR_STEPS = ("None", "None", "None", "3", "2**62", "0.5", "ValueError(1)", "CLOSE")
 LIST_KINDS = ("ints", "floats", "bools", "things", "records", "grid")
@@ -85,6 +85,8 @@ class CallWriter:
                 yield from self.changes_to_record(name)
         if "Record" in self.source:
             yield from self.changes_to_class()
+        if "Point" in self.source:
+            yield from self.changes_to_point()
         if UNKNOWN_CODE.search(self.source):
             yield "fail()"
 
@@ -131,3 +133,12 @@ class CallWriter:
         yield "patch(m.Record, 'x', property(lambda _: note(1.25), lambda _, x: note(x)))"
         yield "alter(m.Record, '__init__', same)"
         yield "patch(m, 'Record', with_hooks(m.Record))"
+
+    def changes_to_point(self):
+        method = self.rng.choice(("__init__", "__add__", "__mul__", "dot", "parts", "weight"))
+        yield f"alter(m.Point, '{method}', successor)"
+        yield "patch(m.Point.dot, '__code__', (lambda *_: 7.0).__code__)"
+        yield "patch(m.Point, 'x', property(lambda _: note(1.25), lambda _, x: note(x)))"
+        yield "patch(m.Point, '__iadd__', lambda self, _: note(self))"
+        yield "patch(m.Point, '__getattribute__', lambda *_: note(3))"
+        yield "patch(m, 'Point', with_hooks(m.Point))"

@@ -5,6 +5,7 @@ import re
 from random import Random
 
 from fuzzer.calls import TAME_CALLS, CallWriter
+from fuzzer.classes import POINTS, RECORDS
 from fuzzer.grammar import FEATURES
 from fuzzer.kinds import KINDS
 from fuzzer.program import Case
@@ -13,23 +14,6 @@ from fuzzer.writer import FunctionWriter, Surroundings, indent
 
 FUNCTION_LINES = range(6, 16)
 MAX_PARAMETERS = 7
-INITIALIZER = """\
-def __init__(self, n: int, x: float) -> None:
-    self.n = n
-    self.x = x
-    self.items: list[int] = [n, 1000, 3, 4]
-    self.link: Record | None = None"""
-DATA_FIELDS = """\
-n: int
-x: float
-items: list[int] = field(default_factory=[5, 1000, 3, 4].copy)
-link: 'Record | None' = None"""
-CLASSES = (
-    "class Record:\n" + indent(INITIALIZER),
-    "class Record:\n" + indent(INITIALIZER),
-    "class Record:\n" + indent("__slots__ = ('n', 'x', 'items', 'link')\n" + INITIALIZER),
-    "@dataclass\nclass Record:\n" + indent(DATA_FIELDS),
-)
 
 
 def generate(seed: int, number: int) -> Case:
@@ -58,7 +42,7 @@ def draft(rng, features, suffix):
     scripts = CallWriter(rng, function, surroundings, source).scripts()
 
     def named(text):
-        return re.sub(r"\bRecord\b", f"Record{suffix}", text)
+        return re.sub(r"\b(Record|Point|PointHeir)\b", rf"\1{suffix}", text)
 
     return Case(function.name, ast.unparse(ast.parse(named(source))), [*map(named, scripts)])
 
@@ -69,8 +53,10 @@ def definitions(rng, function, surroundings):
         yield f"{name}{annotation} = {KINDS[kind].tame(rng)}"
     functions = [function, *surroundings.helpers]
     if any(re.search("[Rr]ecord", each.text) for each in functions):
-        yield rng.choice(CLASSES)
+        yield rng.choice(RECORDS)
         yield from (indent(method.text) for method in surroundings.methods)
+    if any(re.search("[Pp]oint", each.text) for each in functions):
+        yield rng.choice(POINTS)
     yield from (helper.text for helper in surroundings.helpers)
 
 

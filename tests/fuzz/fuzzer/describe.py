@@ -26,7 +26,7 @@ def describe(value, depth=0):
         return name + describe(list(value.items()), depth)
     if isinstance(value, list | tuple):
         return f"{name}[{', '.join(describe(item, depth + 1) for item in value)}]"
-    if name.startswith(("Record", "SimpleNamespace")):
+    if name.startswith(("Record", "Point", "SimpleNamespace")):
         return name + describe([getattr(value, field, "unset") for field in FIELDS], depth)
     return f"{name}:{without_addresses(ascii(value))}" if not callable(value) else "callable"
 

@@ -135,7 +135,24 @@ RECORD = Kind(
     ),
 )  # fmt: skip
 
+POINT = Kind(
+    "point", "'Point'", record("m.Point({}, {})", "tame"), record("m.Point({}, {})", "edgy"),
+    one_of(
+        wrapped("m.Point({}, {})", false_int, small_float),
+        wrapped("m.Point({}, {})", small_int, false_float),
+        record("m.PointHeir({}, {})", "tame"),
+        record("with_hooks(m.Point)({}, {})", "tame"),
+        record("with_dict(m.Point({}, {}))", "tame"),
+        "m.Point.__new__(m.Point)", "None", "2.5",
+    ),
+)  # fmt: skip
+words = one_of(
+    "'ab'", "' a b,c '", r"'a\tb\r\nc\x1cd\n'", "'-12'", "'%s:%d'", "'{} {}!'", "'a b ' * 20"
+)
+
 KINDS = {
+    "point": POINT,
+    "phrase": Kind("phrase", "str", words, edge_text, false_text, one_of(words, words, edge_text)),
     "int": INT,
     "float": FLOAT,
     "bool": BOOL,

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 IMPORTS = """\
+import heapq
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
