@@ -3,7 +3,6 @@
 
 #include "emit/text.h"
 #include "ir/values.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -172,15 +171,42 @@ void BlockWriter::write_unmade(const Op* state, Statements& into) {
 }
 
 void BlockWriter::write_yield(const Op* op) {
-  add(leave_with(hand_over("yield", op->state, op->operands[0])));
+  const Destinations destinations = destinations_of(op->state);
+  auto is_simple = [](const auto& each) {
+    return each.second.size() == 1 && !each.first->type.is(Kind::Method);
+  };
+  if (llvm::all_of(destinations, is_simple)) {
+    write_simple_yield(op, destinations);
+  } else {
+    add(leave_with(hand_over("suspend", op->state, op->operands[0])));
+  }
   add({Statement::Label, {"resume_" + std::to_string(op->state->number)}});
   yield_offsets_.push_back(static_cast<int>(op->state->number));
   frame_offset_ = -1;
 }
 
-/// The call that gives the interpreter's frame everything in a state that it does not have.
-Expression BlockWriter::hand_over(llvm::StringRef method, const Op* state, const Op* yielded) {
-  llvm::MapVector<const Op*, llvm::SmallVector<std::string, 1>> destinations;
+void BlockWriter::write_simple_yield(const Op* op, const Destinations& destinations) {
+  // An expression is worked out first, since it may read an iterator or a box that is saved.
+  Expression yielded = speller_.value(op->operands[0]);
+  if (variables_.is_inline(op->operands[0])) {
+    Variable* result = variables_.temporary(cpp_type(Kind::Object));
+    add({Statement::Plain, std::exchange(yielded, mention(result)), result});
+  }
+  for (const auto& [value, slots] : destinations) {
+    Expression save = {"frame.save(" + slots.front()};
+    append_handed_over(value, save);
+    save.text += ')';
+    add({Statement::Plain, save});
+  }
+  const size_t size = function_.locals.size() + op->state->operands.size() - 1;
+  Expression call = {llvm::formatv("frame.yield({0}, {1}, ", op->state->number, size)};
+  call.append(yielded);
+  call.text += ')';
+  add(leave_with(call));
+}
+
+BlockWriter::Destinations BlockWriter::destinations_of(const Op* state) const {
+  Destinations destinations;
   auto pass = [&](const Op* value, size_t slot) {
     destinations[value].push_back(std::to_string(slot));
   };
@@ -192,7 +218,20 @@ Expression BlockWriter::hand_over(llvm::StringRef method, const Op* state, const
   for (auto [depth, value] : llvm::enumerate(llvm::drop_begin(state->operands))) {
     if (!value->is(Opcode::Null)) pass(value, function_.locals.size() + depth);
   }
+  return destinations;
+}
 
+void BlockWriter::append_handed_over(const Op* value, Expression& call) {
+  const bool is_stolen = value->is(Opcode::UnmadeInstance, Opcode::UnmadeTuple) ||
+                         (value->type.is_object() && ir::is_owned(value));
+  call.text += is_stolen ? ", py::stolen(" : ", ";
+  call.append(value->is_unmade() ? mention(unmade_.lookup(value)) : speller_.value(value));
+  if (is_stolen) call.text += ')';
+}
+
+/// The call that gives the interpreter's frame everything in a state that it does not have.
+Expression BlockWriter::hand_over(llvm::StringRef method, const Op* state, const Op* yielded) {
+  const Destinations destinations = destinations_of(state);
   auto [site, is_new] = site_of_.try_emplace(state, sites_.size());
   if (is_new) {
     auto lists = llvm::map_range(destinations,
@@ -202,16 +241,11 @@ Expression BlockWriter::hand_over(llvm::StringRef method, const Op* state, const
                                    llvm::join(llvm::to_vector(lists), " ")));
   }
   Expression call = {llvm::formatv("frame.{0}({1}", method, site->second)};
-  auto add_argument = [&](const Op* value, bool is_stolen) {
-    call.text += is_stolen ? ", py::stolen(" : ", ";
-    call.append(value->is_unmade() ? mention(unmade_.lookup(value)) : speller_.value(value));
-    if (is_stolen) call.text += ')';
-  };
-  if (yielded) add_argument(yielded, false);
-  for (const Op* value : llvm::make_first_range(destinations)) {
-    add_argument(value, value->is(Opcode::UnmadeInstance, Opcode::UnmadeTuple) ||
-                            (value->type.is_object() && ir::is_owned(value)));
+  if (yielded) {
+    call.text += ", ";
+    call.append(speller_.value(yielded));
   }
+  for (const Op* value : llvm::make_first_range(destinations)) append_handed_over(value, call);
   call.text += ')';
   return call;
 }

@@ -5,6 +5,7 @@
 
 #include "emit/speller.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace py2cpp::emit {
 
@@ -24,10 +25,16 @@ class BlockWriter {
   const std::vector<int>& yield_offsets() const { return yield_offsets_; }
 
  private:
+  /// The slots that each value of a state goes to.
+  using Destinations = llvm::MapVector<const ir::Op*, llvm::SmallVector<std::string, 1>>;
+
   void write(const ir::Op* op, const ir::Op* next);
   void write_raising(const ir::Op* op, const ir::Op* next);
   void write_guard(const ir::Op* op);
   void write_unmade(const ir::Op* state, Statements& into);
+  void write_simple_yield(const ir::Op* op, const Destinations& destinations);
+  Destinations destinations_of(const ir::Op* state) const;
+  void append_handed_over(const ir::Op* value, Expression& call);
   void write_yield(const ir::Op* op);
   void write_moves(const ir::Edge& edge);
   void write_release(llvm::ArrayRef<ir::Op*> values, Statements& into);

@@ -2,6 +2,7 @@
 // borrowed.
 #include "ir/passes/hints.h"
 #include "ir/passes/specialiser.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -53,7 +54,7 @@ const Class* Specialiser::plain_owner(const Op* object, const Op* access) const 
 
 void Specialiser::get_attr(Op* op) {
   Type owner = op->operands[0]->hint;
-  if (owner == Type::named(Kind::External, "math")) {
+  if (owner.is(Kind::External) && llvm::is_contained({"math", "heapq", "bisect"}, owner.name())) {
     rewriter_.replace(rewriter_.emit(Opcode::PeekModuleAttr, op->operands, op->number));
   } else if (plain_owner(op->operands[0], op) && !rewriter_.is_checked()) {
     Op* object = op->operands[0];

@@ -76,6 +76,12 @@ Unboxed<int64_t> wide_int_value(Object number) {
           fits && size <= uint64_t{INT64_MAX} + negative};
 }
 
+Unboxed<double> int_as_real(Object object) {
+  int64_t value = 0;
+  const bool fits = (is_int(object) && int_value(object, value)) || miss("float", object);
+  return {static_cast<double>(value), fits};
+}
+
 Unboxed<uint64_t> word_value(Object number) {
   return layout::signed_size(number) < 0 ? Unboxed<uint64_t>{0, false} : magnitude_of(number);
 }

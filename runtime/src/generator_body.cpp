@@ -145,22 +145,10 @@ PySendResult Generator::resume(Thread* thread, Object object, Input input, Objec
   return pause_generator(thread, generator, &function);
 }
 
-PY2CPP_INLINE Object Generator::stop_at(const Site& site, Object yielded) {
-  frame_->set_size(static_cast<int>(stack_ - frame_->slots()) + site.depth);
-  frame_->set_offset(site.offset + past_yield);
-  outcome_ = Outcome::Yielded;
-  return yielded;
-}
-
-Object Generator::suspend(int site, Object yielded, Values values) {
-  write_state(*frame_, function_->sites[site], values);
-  return stop_at(function_->sites[site], yielded);
-}
-
-Object Generator::suspend(int site, Object yielded, const Object* objects) {
+Object Generator::suspend_at(int site, Object yielded, Values values) {
   const Site& place = function_->sites[site];
-  place_objects(frame_->slots(), place, objects);
-  return stop_at(place, yielded);
+  write_state(*frame_, place, values);
+  return yield(place.offset, frame_->size(), yielded);
 }
 
 Object Generator::exit(int site, Values values) {

@@ -23,6 +23,7 @@ namespace {
 using pools::Pool;
 
 constexpr int pool_size = 256;
+constexpr int number_pool_size = 8192;
 /// Small instances are the nodes of trees and lists, which die many at a time.
 constexpr Py_ssize_t max_node_size = 6;
 constexpr int node_pool_size = 16384;
@@ -186,8 +187,8 @@ void pools::prepare(PyTypeObject* sample) {
   if (!has_small_object_allocator()) return;
   allow_list_pools(pool_size);
   for (Pool& pool : texts) pool.allow(pool_size);
-  floats.allow(pool_size);
-  ints.allow(pool_size);
+  floats.allow(number_pool_size);
+  ints.allow(number_pool_size);
   for (Pool& pool : tuples) pool.allow(pool_size);
   for (Py_ssize_t size = 0; size <= max_shared_keys; ++size) {
     instances[size].allow(size <= max_node_size ? node_pool_size : pool_size);

@@ -3,8 +3,7 @@
 
 #include <utility>
 
-#include "py2cpp/function.h"
-#include "py2cpp/values.h"
+#include "py2cpp/generator.h"
 
 namespace py2cpp::runtime {
 
@@ -14,22 +13,8 @@ inline size_t count_of(Values values) {
   return count;
 }
 
-/// The inverse of offset_object.
-intptr_t offset_value(Object offset);
-
 /// Gives an owned object, or null, for each value. A method gives its callable.
 void unpack_values(Values values, Object* objects);
-
-/// The type of offset_object's results, from 3.14.
-extern PyTypeObject offset_type;
-
-PY2CPP_INLINE Slot slot_owning(Object object) {
-  if (!PY2CPP_SINCE(14) || !object || !Py_IS_TYPE(object, &offset_type)) {
-    return Slot::owning(object);
-  }
-  release(object);
-  return Slot::of_integer(offset_value(object));
-}
 
 /// Reads a site's destinations, one value's at a time.
 class Destinations {

@@ -103,14 +103,14 @@ TEST(Objects, DictsOfEverySizeAndKind) {
   run("class Holder: pass\nholder = Holder(); holder.k1 = holder.k2 = 1; del holder.k1\n"
       "def thinned(keys):\n made = {key: [key] for key in keys}\n"
       " for key in list(made)[::3]: del made[key]\n return made");
-  Object get = evaluate("lambda table, key: table.get(key)");
+  Object get = evaluate("lambda table, key: table[key]");
   const auto keys =
       each("key for n in range(-3, 300) for key in (n, n << 12, f'k{n}') if hash(key) or True");
   for (Object table : each(
            "[vars(holder), {1.0: 1, 2**61 + 1: 2, -1: 3, 'k1': 4}] + [thinned(map(make, range(n))) "
            "for n in (5, 200, 50_000) for make in (int, 4096 .__mul__, 'k{}'.format)]")) {
     for (Object key : keys)
-      ASSERT_EQ(outcome(py::dict_get(table, key)), outcome_of(get, {table, key}));
+      ASSERT_EQ(outcome(py::get_item(table, key)), outcome_of(get, {table, key}));
   }
 }
 

@@ -124,13 +124,15 @@ PY2CPP_INLINE bool unbox(Object object, double& result) {
   return true;
 }
 
+[[gnu::cold]] Unboxed<double> int_as_real(Object object);
+
 /// For an operand that Python would convert to a float if it were an int.
 PY2CPP_INLINE bool unbox_real(Object object, double& result) {
-  if (!is_float(object) && is_compact_int(object)) [[unlikely]] {
-    result = static_cast<double>(layout::compact_value(object));
-    return true;
-  }
-  return unbox(object, result);
+  if (is_float(object)) [[likely]]
+    return unbox(object, result);
+  const auto [value, fits] = int_as_real(object);
+  if (fits) result = value;
+  return fits;
 }
 
 PY2CPP_INLINE bool unbox(Object object, bool& result) {

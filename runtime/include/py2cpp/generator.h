@@ -11,6 +11,18 @@ namespace py2cpp::runtime {
 
 /// What stands for an instruction's offset, in code units, on the stack of a handler.
 Object offset_object(intptr_t offset);
+intptr_t offset_value(Object offset);
+
+/// The type of those, from 3.14.
+[[gnu::visibility("hidden")]] extern PyTypeObject offset_type;
+
+PY2CPP_INLINE Slot slot_owning(Object object) {
+  if (!PY2CPP_SINCE(14) || !object || !Py_IS_TYPE(object, &offset_type)) {
+    return Slot::owning(object);
+  }
+  release(object);
+  return Slot::of_integer(offset_value(object));
+}
 
 /// One run of a generator's body, from where it was suspended to where it next stops.
 class Generator : public Activation {
@@ -33,14 +45,28 @@ class Generator : public Activation {
   /// The offset of the yield that it was suspended at.
   PY2CPP_INLINE int resume_offset() const { return frame_->offset() - past_yield; }
 
-  template <typename... Types>
-  PY2CPP_INLINE Object yield(int site, Object yielded, Types... values) {
-    if constexpr ((std::same_as<Types, Method> || ...)) {
-      return suspend(site, yielded, Pack<Types...>(values...).values());
-    } else {
-      const Object objects[] = {owned_object(values)..., null};
-      return suspend(site, yielded, objects);
+  /// Puts a value in the frame, for a yield. What was there is inert or null.
+  template <typename T>
+  PY2CPP_INLINE void save(int slot, T value) {
+    Slot& place = frame_->slots()[slot];
+    if constexpr (Machine<T>) {
+      if (place.object() && overwrite(place.object(), value)) return;
     }
+    release_if_bound(std::exchange(place, slot_owning(owned_object(value))).object());
+  }
+
+  /// Suspends at this offset, with this many slots in use.
+  PY2CPP_INLINE Object yield(int offset, int size, Object yielded) {
+    frame_->set_size(size);
+    frame_->set_offset(offset + past_yield);
+    outcome_ = Outcome::Yielded;
+    return yielded;
+  }
+
+  /// Both at once, for a state that has a method, or has one value twice.
+  template <typename... Types>
+  PY2CPP_INLINE Object suspend(int site, Object yielded, Types... values) {
+    return suspend_at(site, yielded, Pack<Types...>(values...).values());
   }
 
   template <typename... Types>
@@ -74,9 +100,7 @@ class Generator : public Activation {
   Generator(Thread* thread, Function& function, InterpreterFrame& frame, Input input)
       : Activation(thread, function, frame), stack_(frame.stack()), input_(input) {}
 
-  Object suspend(int site, Object yielded, Values values);
-  Object suspend(int site, Object yielded, const Object* objects);
-  Object stop_at(const Site& site, Object yielded);
+  Object suspend_at(int site, Object yielded, Values values);
   [[gnu::cold]] Object exit(int site, Values values);
 
   Slot* stack_;

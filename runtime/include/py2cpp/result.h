@@ -40,7 +40,7 @@ PY2CPP_INLINE void release(Result<T> result) {
 
 /// The long way to unbox a result, for when it does not hold a `Wanted` already.
 template <typename Wanted, typename T>
-[[gnu::cold, gnu::noinline]] Unboxed<Wanted> unbox_by_object(Result<T> result, bool refuse_nan) {
+[[gnu::noinline]] Unboxed<Wanted> unbox_by_object(Result<T> result, bool refuse_nan) {
   Object object = result.is_unboxed() ? box(result.value()) : retain(result.object());
   Wanted value{};
   bool fits = unbox(object, value);
@@ -59,6 +59,14 @@ PY2CPP_INLINE bool unbox(Result<T> result, Wanted& value, bool refuse_nan = fals
     if (result.is_unboxed()) [[likely]] {
       value = result.value();
       return !refuse_nan || expect_not_nan(static_cast<double>(value));
+    }
+  }
+  if constexpr (std::same_as<T, Wanted> && std::same_as<T, int64_t>) {
+    // A function that only passes on what it has read returns the object.
+    if (is_compact_int(result.object())) {
+      value = layout::compact_value(result.object());
+      release(result.object());
+      return true;
     }
   }
   const Unboxed<Wanted> unboxed = unbox_by_object<Wanted>(result, refuse_nan);

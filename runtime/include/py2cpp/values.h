@@ -57,7 +57,7 @@ PY2CPP_INLINE Packed<ValueKind::Owned> pack(Result<T> value) {
   return pack(stolen(box(value)));
 }
 
-// The same conversions made on the spot, for yields, which are too frequent to go through a pack.
+// The same conversions made on the spot, for yields.
 
 PY2CPP_INLINE Object owned_object(Stolen value) { return value.object; }
 PY2CPP_INLINE Object owned_object(const Loop& value) { return value.into_iterator(); }

@@ -3,6 +3,7 @@
 import builtins
 import re
 import struct
+import sys
 import traceback
 
 # A private copy, since scripts patch the real ones.
@@ -33,7 +34,10 @@ def describe(value, depth=0):
 
 def describe_exception(error, depth):
     text = f"{type(error).__name__}({without_addresses(ascii(str(error)))})"
-    for frame, line in traceback.walk_tb(error.__traceback__):
+    places = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, UnboundLocalError) and sys.version_info < (3, 12):
+        places = places[:-1]  # Once a function is warm, CPython may name the line before.
+    for frame, line in places:
         # Relative lines stay the same when a case is moved to a file of its own.
         if not frame.f_globals["__name__"].startswith("fuzzer"):
             text += f" in {frame.f_code.co_name}+{line - frame.f_code.co_firstlineno}"

@@ -131,6 +131,7 @@ def screen(case):
     tree = ast.fix_missing_locations(Metering().visit(ast.parse(program.render([case]))))
     module = sys.modules["screened"] = ModuleType("screened")
     module.meter = Meter()
+    module.__builtins__ = builtins  # Not the private copy, or it would miss the patches.
     with recording_hooks():
         exec(compile(tree, "screened", "exec"), vars(module))
         return [judge(module, script) for script in case.scripts]
