@@ -92,8 +92,9 @@ class Separator:
         self.imported = {(name.asname or name.name).partition(".")[0] for name in statements}
 
     def unit_of(self, statement: ast.stmt) -> Unit:
-        body = AnnotationWriter(self.module).visit(copy.deepcopy(statement))
-        body = body if isinstance(body, list) else [body]
+        alone = ast.Module([copy.deepcopy(statement)], [])
+        AnnotationWriter(self.module).generic_visit(alone)
+        body = alone.body
         code = self._compile([self.hooks.entry_of(statement), *body], statement)
         loop = Unit(code, self.module, None)
         loop.code = loop.loaded = code.replace(co_consts=tuple(self._shared_constants(loop)))

@@ -34,7 +34,8 @@ class SourceError(Exception):
 def compile_module(source: bytes | str | ast.Module, like: CodeType | None = None) -> CodeType:
     """`like` is a module whose `from __future__` import applies to this source too."""
     flags = like.co_flags & QUOTED_ANNOTATIONS if like else 0
-    return compile(source, FILE_NAME, "exec", flags, dont_inherit=True, optimize=0)
+    code: CodeType = compile(source, FILE_NAME, "exec", flags, dont_inherit=True, optimize=0)
+    return code
 
 
 def has_quoted_annotations(module: CodeType) -> bool:

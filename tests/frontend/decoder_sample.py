@@ -1,4 +1,6 @@
-"""Uses every construct that a function can hold. The decoder's tests compile it, and never run it."""
+"""Uses every construct that a function can hold. The decoder's tests only compile it."""
+
+# ruff: noqa: B023, C400, C416, C420, RET503, RUF021, UP008
 
 total = 0
 

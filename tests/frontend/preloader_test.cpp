@@ -309,7 +309,7 @@ class Frozen: pass
   for (const auto& [name, shape] : predictions.classes) {
     if (shape.plain) plain.push_back(name);
   }
-  EXPECT_THAT(plain, ElementsAre("Plain", "f.<locals>.Local"));
+  EXPECT_THAT(plain, ElementsAre("Frozen", "Plain", "f.<locals>.Local"));
   EXPECT_THAT(predictions.classes.at("Loop").bases, IsEmpty());
 }
 

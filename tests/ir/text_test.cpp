@@ -141,7 +141,7 @@ TEST(Text, ReportsAFaultInTheModule) {
       {header + "none 4294967296", "2:6: expected a 32-bit integer"},
       {header + "constant 1 \"x\"", "2:10: expected '0'"},
       {header + "cell \"c\" ~ list[thing]", "2:17: expected a type"},
-      {header + "class \"C\" {\n slot\n}", "3:2: expected 'base', 'field' or 'member'"},
+      {header + "class \"C\" {\n slot\n}", "3:2: expected 'base', 'argument', 'field' or 'member'"},
       {header + "image \"!\"", "2:7: expected Base64"},
       {header + "function \"f\" {\nb0:\n", "4:1: expected '}'"},
   };

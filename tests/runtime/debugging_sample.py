@@ -1,5 +1,7 @@
 """People can still debug."""
 
+# ruff: noqa: B028, RET504
+
 import cProfile
 import io
 import logging

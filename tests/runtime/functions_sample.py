@@ -1,5 +1,7 @@
 """Functions and classes stay ordinary."""
 
+# ruff: noqa: E731, PT008, RUF012
+
 import copy
 import doctest
 import functools

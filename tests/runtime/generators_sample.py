@@ -1,5 +1,7 @@
 """Generators, coroutines and async generators pass for CPython's own."""
 
+# ruff: noqa: UP028
+
 import asyncio
 import contextlib
 import inspect

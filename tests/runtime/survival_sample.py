@@ -1,5 +1,7 @@
 """Nothing takes the process down."""
 
+# ruff: noqa: B023, SIM105
+
 import _thread
 import ctypes
 import gc
@@ -170,7 +172,10 @@ def fragile_generator(n: int, token):
 
 def exercise(token):
     for n in 0, 3, 2**40, 2**70, "text":
-        for work in lambda: fragile(n, token, token, k=token), lambda: [*fragile_generator(n, token)]:
+        for work in (
+            lambda: fragile(n, token, token, k=token),
+            lambda: [*fragile_generator(n, token)],
+        ):
             try:
                 work()
             except (ZeroDivisionError, TypeError):

@@ -1,5 +1,7 @@
 """A loop sees a global, builtin, method or field that unknown code changes in its middle."""
 
+# ruff: noqa: PT008
+
 import builtins
 import math
 from collections.abc import Callable

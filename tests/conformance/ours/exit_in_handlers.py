@@ -1,5 +1,7 @@
 """An exit inside `except` keeps the exception being handled, its context and its traceback."""
 
+# ruff: noqa: F821, F841
+
 import sys
 import traceback
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """An exit in the middle of an expression keeps the operands so far, and repeats nothing."""
 
+# ruff: noqa: C408
+
 from typing import Any
 
 

@@ -1,11 +1,13 @@
 """Globals and module attributes that are still lazy imports when compiled code reads them."""
 
-import sys
+# ruff: noqa: F401
 
+import sys
 lazy import colorsys
-lazy import absent_module
 lazy from fractions import Fraction
 lazy from math import sqrt
+
+lazy import absent_module
 
 
 def roots(count: int) -> float:

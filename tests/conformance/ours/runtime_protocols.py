@@ -1,5 +1,7 @@
 """Uncommon turns of await, async for, import, super(), except* and unpacking."""
 
+# ruff: noqa: B023, RET503, UP008
+
 import sys
 import types
 import warnings
@@ -136,5 +138,11 @@ def main() -> None:
     importing()
     attributes()
     attempt(groups)
-    for values in (iter("a"), iter("ab"), iter("abc"), {1: 1, 2: 2, 3: 3}, (1 // n for n in (1, 0))):
+    for values in (
+        iter("a"),
+        iter("ab"),
+        iter("abc"),
+        {1: 1, 2: 2, 3: 3},
+        (1 // n for n in (1, 0)),
+    ):
         attempt(lambda: pair(values))

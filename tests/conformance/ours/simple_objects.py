@@ -80,7 +80,13 @@ def descend(depth: int) -> int:
 
 def construct():
     for _ in range(40):
-        made = Price(1), Price(currency="X", cents=2), Node(1, Node(2)), Tally("t"), Vector(y=1, x=2)
+        made = (
+            Price(1),
+            Price(currency="X", cents=2),
+            Node(1, Node(2)),
+            Tally("t"),
+            Vector(y=1, x=2),
+        )
     print(made[:2], made[2].left.value, vars(made[3]), vars(made[4]))
     attempt(lambda: Price())
     attempt(lambda: Price(1, "X", 3))

@@ -1,5 +1,7 @@
 """Loops in the module's body: their names are globals, and their frame is the module's."""
 
+# ruff: noqa: B007, B023, B028, E731, F401, F821
+
 import builtins
 import contextlib
 import math

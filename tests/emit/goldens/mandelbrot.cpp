@@ -191,16 +191,19 @@ py::Function render_info{module, 7, py::entry<render, render_info>, render_sites
 // run, at line 39.
 py::Object run(py::Call call, int64_t scale) {
   static py::Attribute a_uniform{s_uniform};
+  static py::Maker new_Lcg{"state"};
   py::Frame<8, 1> frame(call, run_info);
   py::Local rng = frame.local(1);
   // 40: rng = Lcg(77_310_529)
   py::Object t1;
   if (!(t1 = py::peek_global(g_Lcg))) return frame.leave(0, scale);
   py::Object t2 = py::retain(t1);
-  frame.at(20);
-  py::Object t3 = py::construct<Lcg_init, Lcg_init_info>(frame, t2, k_77310529);
+  py::Object t3;
+  if (!new_Lcg.accepts(frame.thread(), t2) || !(t3 = new_Lcg.make(t2, k_77310529))) {
+    py::release(t2);
+    return frame.leave(0, scale);
+  }
   py::release(t2);
-  if (!t3) return frame.fail();
   frame.at(30);
   rng = t3;
   // 43: for _ in range(scale):

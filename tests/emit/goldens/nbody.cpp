@@ -253,10 +253,10 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
       double t14;
       py::Object t15;
       py::Object t16;
-      if (!(t7 = py::peek_field(fields, a, f_x)) || !py::unbox(t7, t8) ||
-          !(t9 = py::peek_field(fields, a, f_y)) || !py::unbox(t9, t10) ||
-          !(t11 = py::peek_field(fields, a, f_z)) || !py::unbox(t11, t12) ||
-          !(t13 = py::peek_global(g_SOFTENING)) || !py::unbox(t13, t14) ||
+      if (!(t7 = py::peek_field(fields, a, f_x)) || !py::unbox_real(t7, t8) ||
+          !(t9 = py::peek_field(fields, a, f_y)) || !py::unbox_real(t9, t10) ||
+          !(t11 = py::peek_field(fields, a, f_z)) || !py::unbox_real(t11, t12) ||
+          !(t13 = py::peek_global(g_SOFTENING)) || !py::unbox_real(t13, t14) ||
           !(t15 = py::peek_global(g_math)) || !(t16 = py::peek_module_attr(t15, a_sqrt)) ||
           !py::expect_builtin(t16, py::builtin::math_sqrt))
         return frame.leave(2, dt, loop, loop_2);
@@ -264,7 +264,7 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
       py::Fields fields_2 = shape_Body.of(a);
       py::Object t17;
       double t18;
-      if (!(t17 = py::peek_field(fields_2, a, f_mass)) || !py::unbox(t17, t18))
+      if (!(t17 = py::peek_field(fields_2, a, f_mass)) || !py::unbox_real(t17, t18))
         return frame.leave(2, dt, loop, loop_2);
       while (true) {
         // 33: for j in range(i + 1, len(bodies)):
@@ -311,7 +311,7 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
         py::Fields fields_4 = shape_Body.of(b);
         py::Object t27;
         double t28;
-        if (!(t27 = py::peek_field(fields_4, b, f_mass)) || !py::unbox(t27, t28))
+        if (!(t27 = py::peek_field(fields_4, b, f_mass)) || !py::unbox_real(t27, t28))
           return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
         double on_a = pull * t28;
         // 41: on_b = pull * a.mass
@@ -319,37 +319,37 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
         // 42: a.vx += dx * on_a
         py::Object t29;
         double t30;
-        if (!(t29 = py::peek_field(fields_2, a, f_vx)) || !py::unbox(t29, t30) ||
+        if (!(t29 = py::peek_field(fields_2, a, f_vx)) || !py::unbox_real(t29, t30) ||
             !py::update_field(fields_2, a, f_vx, t30 + dx * on_a))
           return frame.leave(9, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
         // 43: a.vy += dy * on_a
         py::Object t31;
         double t32;
-        if (!(t31 = py::peek_field(fields_2, a, f_vy)) || !py::unbox(t31, t32) ||
+        if (!(t31 = py::peek_field(fields_2, a, f_vy)) || !py::unbox_real(t31, t32) ||
             !py::update_field(fields_2, a, f_vy, t32 + dy * on_a))
           return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
         // 44: a.vz += dz * on_a
         py::Object t33;
         double t34;
-        if (!(t33 = py::peek_field(fields_2, a, f_vz)) || !py::unbox(t33, t34) ||
+        if (!(t33 = py::peek_field(fields_2, a, f_vz)) || !py::unbox_real(t33, t34) ||
             !py::update_field(fields_2, a, f_vz, t34 + dz * on_a))
           return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
         // 45: b.vx -= dx * on_b
         py::Object t35;
         double t36;
-        if (!(t35 = py::peek_field(fields_4, b, f_vx)) || !py::unbox(t35, t36) ||
+        if (!(t35 = py::peek_field(fields_4, b, f_vx)) || !py::unbox_real(t35, t36) ||
             !py::update_field(fields_4, b, f_vx, t36 - dx * on_b))
           return frame.leave(12, dt, dx, dy, dz, on_b, loop, loop_2);
         // 46: b.vy -= dy * on_b
         py::Object t37;
         double t38;
-        if (!(t37 = py::peek_field(fields_4, b, f_vy)) || !py::unbox(t37, t38) ||
+        if (!(t37 = py::peek_field(fields_4, b, f_vy)) || !py::unbox_real(t37, t38) ||
             !py::update_field(fields_4, b, f_vy, t38 - dy * on_b))
           return frame.leave(13, dt, dy, dz, on_b, loop, loop_2);
         // 47: b.vz -= dz * on_b
         py::Object t39;
         double t40;
-        if (!(t39 = py::peek_field(fields_4, b, f_vz)) || !py::unbox(t39, t40) ||
+        if (!(t39 = py::peek_field(fields_4, b, f_vz)) || !py::unbox_real(t39, t40) ||
             !py::update_field(fields_4, b, f_vz, t40 - dz * on_b))
           return frame.leave(14, dt, dz, on_b, loop, loop_2);
         bool paused;
@@ -377,7 +377,7 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
     double t44;
     if (!(t41 = py::peek_field(fields_5, body, f_x)) ||
         !(t42 = py::peek_field(fields_5, body, f_vx)) || !py::unbox(t42, t43) ||
-        !py::unbox(t41, t44) || !py::update_field(fields_5, body, f_x, t44 + t43 * dt))
+        !py::unbox_real(t41, t44) || !py::update_field(fields_5, body, f_x, t44 + t43 * dt))
       return frame.leave(16, dt, loop_3);
     // 50: body.y += body.vy * dt
     py::Object t45;
@@ -386,7 +386,7 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
     double t48;
     if (!(t45 = py::peek_field(fields_5, body, f_y)) ||
         !(t46 = py::peek_field(fields_5, body, f_vy)) || !py::unbox(t46, t47) ||
-        !py::unbox(t45, t48) || !py::update_field(fields_5, body, f_y, t48 + t47 * dt))
+        !py::unbox_real(t45, t48) || !py::update_field(fields_5, body, f_y, t48 + t47 * dt))
       return frame.leave(17, dt, loop_3);
     // 51: body.z += body.vz * dt
     py::Object t49;
@@ -395,7 +395,7 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
     double t52;
     if (!(t49 = py::peek_field(fields_5, body, f_z)) ||
         !(t50 = py::peek_field(fields_5, body, f_vz)) || !py::unbox(t50, t51) ||
-        !py::unbox(t49, t52) || !py::update_field(fields_5, body, f_z, t52 + t51 * dt))
+        !py::unbox_real(t49, t52) || !py::update_field(fields_5, body, f_z, t52 + t51 * dt))
       return frame.leave(18, dt, loop_3);
     if (!frame.poll(746)) {
       py::release(loop_3);
@@ -452,7 +452,7 @@ py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
     double t6;
     py::Object t7;
     double t8;
-    if (!(t1 = py::peek_field(fields, b, f_mass)) || !py::unbox(t1, t2) ||
+    if (!(t1 = py::peek_field(fields, b, f_mass)) || !py::unbox_real(t1, t2) ||
         !(t3 = py::peek_field(fields, b, f_vx)) || !py::unbox(t3, t4) ||
         !(t5 = py::peek_field(fields, b, f_vy)) || !py::unbox(t5, t6) ||
         !(t7 = py::peek_field(fields, b, f_vz)) || !py::unbox(t7, t8))
@@ -498,7 +498,7 @@ py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
     double t8;
     if (!(t1 = py::peek_field(fields, b, f_mass)) || !(t2 = py::peek_field(fields, b, f_x)) ||
         !py::unbox(t2, t3) || !(t4 = py::peek_field(fields, b, f_y)) || !py::unbox(t4, t5) ||
-        !(t6 = py::peek_field(fields, b, f_z)) || !py::unbox(t6, t7) || !py::unbox(t1, t8))
+        !(t6 = py::peek_field(fields, b, f_z)) || !py::unbox(t6, t7) || !py::unbox_real(t1, t8))
       return frame.leave(1, total, loop);
     total = total + t8 * (t3 * t3 + t5 * t5 + t7 * t7);
     if (!frame.poll(130)) {
@@ -517,6 +517,7 @@ py::Function moment_of_inertia_info{module, 9, py::entry<moment_of_inertia, mome
 
 // run, at line 68.
 py::Object run(py::Call call, int64_t scale) {
+  static py::Maker new_Lcg{"state"};
   py::Frame<4, 1, 3> frame(call, run_info);
   py::Local bodies = frame.local(1);
   py::Local rng = frame.local(3);
@@ -530,10 +531,12 @@ py::Object run(py::Call call, int64_t scale) {
   py::Object t2;
   if (!(t2 = py::peek_global(g_Lcg))) return frame.leave(0, scale);
   py::Object t3 = py::retain(t2);
-  frame.at(22);
-  py::Object t4 = py::construct<Lcg_init, Lcg_init_info>(frame, t3, k_912367451);
+  py::Object t4;
+  if (!new_Lcg.accepts(frame.thread(), t3) || !(t4 = new_Lcg.make(t3, k_912367451))) {
+    py::release(t3);
+    return frame.leave(0, scale);
+  }
   py::release(t3);
-  if (!t4) return frame.fail();
   frame.at(32);
   py::store_cell(rng, t4);
   // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
@@ -655,8 +658,7 @@ py::Function run_info{module, 10, py::entry<run, run_info>, run_sites};
 
 // run.<locals>.<listcomp>, at line 70.
 py::Object run_listcomp(py::Call call, py::Object argument0) {
-  py::Frame<3, 1> frame(call, run_listcomp_info);
-  py::Local unnamed = frame.local(1);
+  py::Frame<3> frame(call, run_listcomp_info);
   frame.lend(0, argument0);
   py::Object rng = call.free_cell(0);
   frame.lend(2, rng);
@@ -668,33 +670,27 @@ py::Object run_listcomp(py::Call call, py::Object argument0) {
   }
   py::Loop loop = py::Loop(py::retain(argument0));
   while (true) {
-    frame.at(8);
     bool t2;
-    if (!loop.next(t2)) {
-      py::release(loop, t1);
-      return frame.fail();
-    }
+    if (!py::iterators::range::step(loop.source(), t2)) return frame.leave(0, py::stolen(t1), loop);
     if (!t2) break;
-    py::Object t3 = loop.take();
-    frame.at(10);
-    unnamed = t3;
-    py::Object t4;
-    if (!(t4 = py::peek_global(g_Body))) return frame.leave(0, py::stolen(t1), loop);
-    py::Object t5 = py::retain(t4);
-    py::Object t6;
-    if (!(t6 = py::peek_cell(rng))) {
-      py::release(t5);
-      return frame.leave(0, py::stolen(t1), loop);
+    int64_t unnamed = py::iterators::range::number(loop.source());
+    py::Object t3;
+    if (!(t3 = py::peek_global(g_Body))) return frame.leave(1, py::stolen(t1), loop, unnamed);
+    py::Object t4 = py::retain(t3);
+    py::Object t5;
+    if (!(t5 = py::peek_cell(rng))) {
+      py::release(t4);
+      return frame.leave(1, py::stolen(t1), loop, unnamed);
     }
-    py::Object t7 = py::retain(t6);
+    py::Object t6 = py::retain(t5);
     frame.at(30);
-    py::Object t8 = py::construct<Body_init, Body_init_info>(frame, t5, t7);
-    py::release(t5, t7);
-    if (!t8) {
+    py::Object t7 = py::construct<Body_init, Body_init_info>(frame, t4, t6);
+    py::release(t4, t6);
+    if (!t7) {
       py::release(loop, t1);
       return frame.fail();
     }
-    if (!py::append(t1, t8)) {
+    if (!py::append(t1, t7)) {
       frame.at(40);
       py::release(loop, t1);
       return frame.fail();
@@ -704,11 +700,13 @@ py::Object run_listcomp(py::Call call, py::Object argument0) {
       return frame.fail();
     }
   }
+  frame.at(8);
+  py::iterators::finish(loop.source());
   py::release(loop);
   return t1;
 }
 
-constexpr py::Site run_listcomp_sites[] = {{12, 70, 2, "3 4"}};
+constexpr py::Site run_listcomp_sites[] = {{8, 70, 2, "3 4"}, {10, 70, 3, "3 4 5"}};
 py::Function run_listcomp_info{module, 11, py::entry<run_listcomp, run_listcomp_info>,
                                run_listcomp_sites};
 
