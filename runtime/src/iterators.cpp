@@ -20,16 +20,14 @@ layout::DictEntry& latest_entry(Object iterator) {
 }
 
 /// Whether one step is seen by the iterator, whose second item should then equal `expected`.
-template <typename Kind>
-bool steps_once(Object iterable, Object expected) {
+bool steps_once(bool (*step)(Object, bool&), Object iterable, Object expected) {
   const Owned held(iterable);
   const Owned wanted(expected);
   const Owned iterator(iterable ? PyObject_GetIter(iterable) : null);
   bool more = false;
-  if (!iterator || !wanted || !Kind::step(iterator, more) || !more) return false;
+  if (!iterator || !wanted || !step(iterator, more) || !more) return false;
   const Owned next(PyIter_Next(iterator));
-  return next && PyObject_RichCompareBool(next, wanted, Py_EQ) > 0 && Kind::step(iterator, more) &&
-         !more;
+  return next && PyObject_RichCompareBool(next, wanted, Py_EQ) > 0 && step(iterator, more) && !more;
 }
 
 Object call_type(PyTypeObject& type, const char* format, auto... arguments) {
@@ -63,13 +61,15 @@ Object items::item(Object iterator) { return latest_entry(iterator).value; }
 
 bool are_as_expected() {
   const Owned dict(Py_BuildValue("{iiii}", 1, 2, 3, 4));
-  return dict && steps_once<sequence>(Py_BuildValue("[ii]", 1, 2), box(int64_t{2})) &&
-         steps_once<range>(call_type(PyRange_Type, "iii", 3, 9, 4), box(int64_t{7})) &&
-         steps_once<reversed>(call_type(PyReversed_Type, "([ii])", 1, 2), box(int64_t{1})) &&
-         steps_once<enumerate>(call_type(PyEnum_Type, "((ii))", 5, 6), Py_BuildValue("ii", 1, 6)) &&
-         steps_once<zip>(call_type(PyZip_Type, "[ii](ii)", 1, 2, 3, 4),
-                         Py_BuildValue("ii", 2, 4)) &&
-         steps_once<items>(PyObject_CallMethod(dict, "items", nullptr), Py_BuildValue("ii", 3, 4));
+  return dict && steps_once(sequence::step, Py_BuildValue("[ii]", 1, 2), box(int64_t{2})) &&
+         steps_once(range::step, call_type(PyRange_Type, "iii", 3, 9, 4), box(int64_t{7})) &&
+         steps_once(reversed::step, call_type(PyReversed_Type, "([ii])", 1, 2), box(int64_t{1})) &&
+         steps_once(enumerate::step, call_type(PyEnum_Type, "((ii))", 5, 6),
+                    Py_BuildValue("ii", 1, 6)) &&
+         steps_once(zip::step, call_type(PyZip_Type, "[ii](ii)", 1, 2, 3, 4),
+                    Py_BuildValue("ii", 2, 4)) &&
+         steps_once(items::step, PyObject_CallMethod(dict, "items", nullptr),
+                    Py_BuildValue("ii", 3, 4));
 }
 
 }  // namespace py2cpp::runtime::iterators
