@@ -59,6 +59,10 @@ def main() -> int:
     print(table.render_memory(rows, arguments.contenders))
     if arguments.json:
         write_json(arguments, baseline, rows)
+    if arguments.chart:
+        from race import chart  # Only this needs Matplotlib.
+
+        chart.draw(rows, arguments.chart)
     return 0 if succeeded(rows) else 1
 
 

@@ -6,10 +6,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from race import variants
 from race.baseline import Baseline
 from race.measure import Program
 from race.results import BASELINE, SUBJECT, ContenderError
@@ -39,6 +41,15 @@ def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
     options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
     run_tool([str(compiler), str(benchmark.source), *options], workshop.scratch)
     return Program("extension", workshop.scratch / workshop.extension_name(benchmark), benchmark)
+
+
+def build_variant(rewrite: variants.Rewrite, benchmark: Benchmark, workshop: Workshop) -> Program:
+    folder = workshop.scratch / rewrite.__name__
+    folder.mkdir(exist_ok=True)
+    source = folder / benchmark.source.name
+    source.write_text(variants.rewritten(benchmark.source.read_bytes(), rewrite), encoding="utf-8")
+    built = build_with_py2cpp(Benchmark(source), replace(workshop, scratch=folder))
+    return replace(built, benchmark=benchmark)
 
 
 def build_with_mypyc(benchmark: Benchmark, workshop: Workshop) -> Program:
@@ -101,4 +112,6 @@ BUILDERS: dict[str, Callable[[Benchmark, Workshop], Program | None]] = {
     "mypyc": build_with_mypyc,
     "cython": build_with_cython,
     "cpp": build_twin,
+    "stripped": partial(build_variant, variants.strip),
+    "swapped": partial(build_variant, variants.swap),
 }

@@ -34,6 +34,7 @@ def parse() -> argparse.Namespace:
         help=f"separated by commas; {BASELINE} always runs (%(default)s)",
     )
     add("--json", type=output_file, metavar="FILE", help="also write every timing to FILE")
+    add("--chart", type=output_file, metavar="FILE", help="also draw the speed-ups in FILE")
     return parser.parse_args()
 
 

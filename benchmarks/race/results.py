@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 BASELINE = "cpython"
 SUBJECT = "py2cpp"
+VARIANTS = ("stripped", "swapped")
 
 
 class ContenderError(Exception):
@@ -76,4 +77,4 @@ def by_set(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 def succeeded(rows: Sequence[Row]) -> bool:
     """A rival may fail; py2cpp and the baseline may not."""
-    return not any(BASELINE in row.failures or SUBJECT in row.failures for row in rows)
+    return all(row.failures.keys().isdisjoint([BASELINE, SUBJECT, *VARIANTS]) for row in rows)

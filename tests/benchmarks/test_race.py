@@ -24,6 +24,30 @@ def test_reports_speed_and_memory(tmp_path):
     assert "Peak resident memory" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "expected"),
+    [
+        ("strip", "class P:\n    x: object = 0\n\n    def f(self, a):\n        b = int(a)"),
+        (
+            "swap",
+            "class P:\n    x: float = 0\n\n"
+            "    def f(self, a: list[int]) -> float:\n        b: float = int(a)",
+        ),
+    ],
+)
+def test_variants_change_only_annotations(rewrite, expected):
+    source = b"class P:\n x: int = 0\n def f(self, a: list[float]) -> int: b: int = int(a)"
+    program = f"from race.variants import *; print(rewritten({source}, {rewrite}))"
+    assert pythons()[0].run("-c", program, path=[ROOT / "benchmarks"]).stdout.strip() == expected
+
+
+def test_variants_give_the_same_checksum(tmp_path):
+    options = ["--contenders", "stripped,swapped", "--json", tmp_path / "race.json"]
+    race("--only", "price_series", *options)
+    (row,) = json.loads((tmp_path / "race.json").read_text())["benchmarks"]
+    assert set(row["seconds"]) == {"cpython", "stripped", "swapped"}
+
+
 def test_wrong_checksum_gets_no_time(tmp_path):
     folder = shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
     (folder / "kernels/sieve.cpp").write_text('extern "C" const char* run(long) { return "0"; }')
