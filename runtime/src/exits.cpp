@@ -13,62 +13,6 @@
 namespace py2cpp::runtime {
 namespace {
 
-/// Room for one frame on the thread's data stack, which is where the interpreter expects it.
-class Reservation {
- public:
-  Reservation(Thread* thread, const PyCodeObject* code)
-      : thread_(thread),
-        chunk_(thread->datastack_chunk),
-        top_(thread->datastack_top),
-        limit_(thread->datastack_limit) {
-    const ptrdiff_t words =
-        sizeof(InterpreterFrame) / sizeof(Object) + code->co_nlocalsplus + code->co_stacksize;
-    if (limit_ - top_ <= words && !add_chunk(words)) return;
-    frame_ = reinterpret_cast<InterpreterFrame*>(thread->datastack_top);
-    thread->datastack_top += words;
-  }
-  Reservation(const Reservation&) = delete;
-  Reservation& operator=(const Reservation&) = delete;
-
-  ~Reservation() {
-    _PyStackChunk* added = std::exchange(thread_->datastack_chunk, chunk_);
-    thread_->datastack_top = top_;
-    thread_->datastack_limit = limit_;
-    if (added != chunk_) allocator().free(allocator().ctx, added, added->size);
-  }
-
-  /// Null if memory ran out.
-  InterpreterFrame* frame() const { return frame_; }
-
- private:
-  static constexpr size_t spare_bytes = 16 << 10;
-
-  /// The one that the interpreter frees a thread's chunks with.
-  static PyObjectArenaAllocator allocator() {
-    PyObjectArenaAllocator allocator;
-    PyObject_GetArenaAllocator(&allocator);
-    return allocator;
-  }
-
-  bool add_chunk(ptrdiff_t words) {
-    const size_t size = words * sizeof(Object) + spare_bytes;
-    auto* chunk = static_cast<_PyStackChunk*>(allocator().alloc(allocator().ctx, size));
-    if (!chunk) return false;
-    *chunk = {.previous = chunk_, .size = size, .top = 0, .data = {}};
-    thread_->datastack_chunk = chunk;
-    // The interpreter would free the chunk on popping a frame from its very first word.
-    thread_->datastack_top = chunk->data + 1;
-    thread_->datastack_limit = reinterpret_cast<Object*>(reinterpret_cast<char*>(chunk) + size);
-    return true;
-  }
-
-  Thread* thread_;
-  _PyStackChunk* chunk_;
-  Object* top_;
-  Object* limit_;
-  InterpreterFrame* frame_ = nullptr;
-};
-
 /// Leaves `from` with nothing to release.
 void move_frame(InterpreterFrame& from, InterpreterFrame& to, SlotList owned) {
   const int size = from.size();
@@ -88,23 +32,12 @@ void drop_free_cells(InterpreterFrame& frame) {
   for (Slot& slot : std::span(frame.stack() - count, count)) Local(slot).clear();
 }
 
-Object abandon(Thread* thread, Values values) {
-  const size_t count = count_of(values);
-  auto* objects = static_cast<Object*>(alloca(count * sizeof(Object)));
-  unpack_values(values, objects);
-  std::for_each_n(objects, count, release_if_bound);
-  PyErr_NoMemory();
-  add_innermost_to_traceback(thread);
-  return null;
-}
-
 /// Finishes the call whose frame, `compiled`, is the thread's innermost.
 Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled, const Site& site,
                  Values values, SlotList owned) {
   count_exit(function, compiled.function(), site.line);
-  const Reservation reservation(thread, function.code);
-  if (!reservation.frame()) return abandon(thread, values);
-  InterpreterFrame& frame = *reservation.frame();
+  InterpreterFrame& frame =
+      push_frame(thread, function.code->co_nlocalsplus + function.code->co_stacksize);
 
   lend_free_cells(compiled);
   move_frame(compiled, frame, owned);
@@ -118,6 +51,7 @@ Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled,
   // Later interpreters end the frame themselves.
   clear_frame(frame);
   release(to_object(frame.code()));
+  pop_frame(thread, frame);
 #endif
   link(thread, compiled);
   return result;

@@ -1,8 +1,6 @@
 // Making, ending and handing over interpreter frames.
 #pragma once
 
-#include <alloca.h>
-
 #include "py2cpp/frame.h"
 
 namespace py2cpp::runtime {
@@ -26,8 +24,7 @@ bool guard_frame_locals();
 template <typename Action>
 auto with_stand_in_frame(Call call, const Function& function, Action action) {
   const int size = function.code->co_nlocalsplus;
-  auto& frame =
-      *static_cast<InterpreterFrame*>(alloca(sizeof(InterpreterFrame) + size * sizeof(Slot)));
+  InterpreterFrame& frame = push_frame(call.thread, size);
   frame.start(call.function, function.code, size);
   for (Slot& slot : std::span(frame.slots(), size)) slot = Slot::empty();
   lend_free_cells(frame);
@@ -36,6 +33,7 @@ auto with_stand_in_frame(Call call, const Function& function, Action action) {
   const auto result = action(frame);
   unlink(call.thread, frame);
   if (frame.frame_object || frame.locals) close_observed(frame, {});
+  pop_frame(call.thread, frame);
   return result;
 }
 

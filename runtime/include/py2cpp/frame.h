@@ -1,11 +1,12 @@
 // The frames of compiled functions.
 //
-// A Frame is a real interpreter frame on the C stack, so tracebacks, warnings and logging see what
+// A Frame is a real interpreter frame, so tracebacks, warnings and logging see what
 // they would in CPython. A function that can reach no unknown code has a Leaf, which costs nothing.
 #pragma once
 
 #include <utility>
 
+#include "py2cpp/data_stack.h"
 #include "py2cpp/function.h"
 #include "py2cpp/values.h"
 
@@ -52,6 +53,9 @@ class Activation {
   PY2CPP_INLINE Object globals() const { return frame_->globals; }
   PY2CPP_INLINE Object builtins() const { return frame_->builtins; }
 
+  PY2CPP_INLINE Local local(int slot) { return Local(frame_->slots()[slot]); }
+  PY2CPP_INLINE void at(int offset) { frame_->set_offset(offset); }
+
   PY2CPP_INLINE bool poll(int offset) { return !has_pending_work(thread_) || pause(offset); }
   PY2CPP_INLINE bool poll(int offset, bool& paused) {
     paused = has_pending_work(thread_);
@@ -94,27 +98,30 @@ class Activation {
 template <int Size, int... Owned>
 class Frame : public Activation {
  public:
-  PY2CPP_INLINE Frame(Call call, Function& function) : Activation(call.thread, function, header_) {
-    header_.start(call.function, function.code, Size);
-    for (Slot& slot : slots_) slot = Slot::empty();
-    link(call.thread, header_);
+  PY2CPP_INLINE Frame(Call call, Function& function)
+      : Activation(call.thread, function, push_frame(call.thread, Size)) {
+    InterpreterFrame& frame = *frame_;
+    frame.start(call.function, function.code, Size);
+    for (Slot& slot : std::span(frame.slots(), Size)) slot = Slot::empty();
+    link(call.thread, frame);
   }
 
   PY2CPP_INLINE ~Frame() {
-    unlink(thread_, header_);
-    if ((word_of(header_.frame_object) | word_of(header_.locals)) != 0) [[unlikely]] {
-      close_observed(header_, owned_);
+    Thread* thread = thread_;
+    InterpreterFrame& frame = *frame_;
+    unlink(thread, frame);
+    if ((word_of(frame.frame_object) | word_of(frame.locals)) != 0) [[unlikely]] {
+      close_observed(frame, owned_);
     } else {
       for (size_t i = 0; i < owned_.size(); ++i) {
-        release_if_bound(slots_[owned_[release_order(i, owned_.size())]].object());
+        release_if_bound(frame.slots()[owned_[release_order(i, owned_.size())]].object());
       }
     }
+    pop_frame(thread, frame);
   }
 
   /// Shows a value that outlives the call to whoever looks at the frame.
-  PY2CPP_INLINE void lend(int slot, Object value) { slots_[slot] = Slot::lending(value); }
-  PY2CPP_INLINE Local local(int slot) { return Local(slots_[slot]); }
-  PY2CPP_INLINE void at(int offset) { header_.set_offset(offset); }
+  PY2CPP_INLINE void lend(int slot, Object value) { frame_->slots()[slot] = Slot::lending(value); }
 
   /// Has the interpreter finish the call.
   template <typename... Types>
@@ -125,9 +132,6 @@ class Frame : public Activation {
  private:
   static constexpr int owned_slots_[] = {Owned..., 0};
   static constexpr SlotList owned_{owned_slots_, sizeof...(Owned)};
-
-  InterpreterFrame header_;
-  Slot slots_[Size ? Size : 1];
 };
 
 /// Stands in for a frame, and makes one only when something goes looking for it. Its address is

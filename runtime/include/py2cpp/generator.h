@@ -39,9 +39,6 @@ class Generator : public Activation {
   /// Runs the body of a generator that has been admitted, as am_send would.
   static PySendResult resume(Thread* thread, Object generator, Input input, Object& result);
 
-  PY2CPP_INLINE Local local(int slot) { return Local(frame_->slots()[slot]); }
-  PY2CPP_INLINE void at(int offset) { frame_->set_offset(offset); }
-
   /// The offset of the yield that it was suspended at.
   PY2CPP_INLINE int resume_offset() const { return frame_->offset() - past_yield; }
 
