@@ -94,8 +94,7 @@ class Promotion {
     for (auto [index, operand] : llvm::enumerate(op->operands)) {
       bool is_at_risk = runs_code(op) && is_borrowed(operand) && !takes_operand(op, index);
       // In `s += s` the right operand must stop the left from growing in place.
-      bool is_safe_local =
-          operand->is(Opcode::LoadLocal) && (index == 0 || !overwrites(op, operand));
+      bool is_safe_local = operand->is(Opcode::LoadLocal) && !overwrites(op, operand);
       if (is_at_risk && !is_safe_local) promoted_.insert(operand);
     }
   }

@@ -1,5 +1,6 @@
 // Ends the tracking of versions: what is still in the frame is simply read and written there.
 #include "ir/memory.h"
+#include "ir/passes/appends.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -37,23 +38,6 @@ std::vector<Op*> find_lent_values(const Function& function) {
     lent[op->number] = ++writes[op->number] == 1 && is_given ? value : nullptr;
   });
   return lent;
-}
-
-/// Whether the sum goes straight back to the local that is its left operand.
-bool replaces_its_operand(const Op* sum) {
-  if (!sum->is(Opcode::Binary) || (sum->text != "add" && sum->text != "inplace_add")) return false;
-  const Op* load = sum->operands[0];
-  if (!load->is(Opcode::LoadLocal) || load->block != sum->block) return false;
-  if (!load->hint.present().is(Kind::Str, Kind::Char, Kind::Object)) return false;
-  const std::vector<Op*>& ops = sum->block->ops;
-  auto writes_local = [&](const Op* op) {
-    return op->is(Opcode::StoreLocal, Opcode::ClearLocal) && op->number == load->number;
-  };
-  auto position = llvm::find(ops, sum);
-  auto next =
-      std::find_if(position + 1, ops.end(), [](const Op* op) { return !op->type.is(Kind::State); });
-  return (*next)->is(Opcode::StoreLocal) && writes_local(*next) && (*next)->operands[0] == sum &&
-         std::none_of(llvm::find(ops, load), position, writes_local);
 }
 
 void keep_unboxed_locals(Op* locals) {
@@ -94,15 +78,13 @@ void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
     for (Op*& value : op->operands) {
       if (value->is(Opcode::Box, Opcode::BoxBool)) value = value->operands[0];
     }
-  } else if (replaces_its_operand(op)) {
-    op->code = Opcode::AddToLocal;
-    op->number = op->operands[0]->number;
   }
 }
 
 }  // namespace
 
 void lower_variables(const Module& module, Function& function) {
+  const llvm::DenseMap<const Op*, int64_t> appends = find_appends(function);
   drop_needless_clears(function);
   std::vector<Op*> lent = find_lent_values(function);
   for (auto [local, value] : llvm::zip_equal(function.locals, lent)) local.lent = value != nullptr;
@@ -110,7 +92,13 @@ void lower_variables(const Module& module, Function& function) {
     block->remove_parameters([](const Op* op) { return is_version(op) && !op->type.is_machine(); });
   }
   Rewriter rewriter(module, function);
-  rewriter.run([&](Op* op) { lower(op, lent, rewriter); });
+  rewriter.run([&](Op* op) {
+    lower(op, lent, rewriter);
+    if (!appends.contains(op)) return;
+    op->code = Opcode::AddToLocal;
+    op->number = appends.lookup(op);
+    op->operands.erase(op->operands.begin());
+  });
 }
 
 }  // namespace py2cpp::ir
