@@ -102,6 +102,13 @@ void merge_sort(std::span<SortEntry> entries, SortEntry* spare) {
 
 }  // namespace
 
+Trend trend_of(Object key, Object next) {
+  if (!is_like(key, next) || !is_like(next, key)) return Trend::Unranked;
+  const uint64_t first = rank_of(key);
+  const uint64_t second = rank_of(next);
+  return first == second ? Trend::Unranked : first < second ? Trend::Rises : Trend::Falls;
+}
+
 bool sort_plainly(std::span<SortEntry> entries, SortEntry* spare, bool reverse) {
   const auto fits = [&](const SortEntry& each) { return is_like(each.key, entries.front().key); };
   if (!std::ranges::all_of(entries, fits)) return false;

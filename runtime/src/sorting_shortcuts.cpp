@@ -51,11 +51,17 @@ class Sorting {
   /// False if that raised.
   bool run() {
     if (Py_SIZE(list_) > longest) return sort_by_interpreter(options_.key);
+    const auto item_at = [&](size_t index) { return layout::list_items(list_)[index]; };
+    if (!options_.key && !is_worth_ranking(size_, item_at)) return sort_by_interpreter(null);
     if (size_ > std::size(few_) / 2) entries_ = PyMem_New(SortEntry, size_ + size_ / 2);
     if (!entries_) return PyErr_NoMemory();
     if (!find_keys()) return false;
     const std::span entries(entries_, size_);
-    if (!sort_plainly(entries, entries_ + size_, options_.reverse)) return sort_by_known_keys();
+    const auto key_at = [&](size_t index) { return entries[index].key; };
+    if ((options_.key && !is_worth_ranking(size_, key_at)) ||
+        !sort_plainly(entries, entries_ + size_, options_.reverse)) {
+      return sort_by_known_keys();
+    }
     std::ranges::transform(entries, layout::list_items(list_), &SortEntry::item);
     release_keys(0, size_);
     return true;

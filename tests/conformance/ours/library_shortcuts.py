@@ -96,7 +96,7 @@ def ordering():
         [(1, -5), (1, 2**40), (1, 2**41), (0, 7), (1,), ()],
         [1, "a"],
     ]
-    for pool, size in itertools.product(pools, (0, 1, 5, 40)):
+    for pool, size in itertools.product(pools, (0, 1, 5, 30, 90)):
         items = rng.choices(pool, k=size)
         numbered = list(enumerate(items))
         print(attempt(lambda each: sorted(each), items), attempt(lambda each: sum(each), items))
