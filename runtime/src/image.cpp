@@ -29,22 +29,11 @@ struct Contents {
              PySequence_Fast_GET_SIZE(PyTuple_GET_ITEM(tuple, 2))),
         source(PyTuple_GET_ITEM(tuple, 3)) {}
 
-  Object hooked_body;  ///< Passes each function and class that it defines through the hook.
+  Object hooked_body;  ///< Passes each function that it defines through the hook.
   Object pristine_body;
   std::span<Object> pool;  ///< Starts with the string that the names of hooks start with.
   Object source;
 };
-
-/// The source beside the extension if it is there, or else the extension.
-Reference file_of(Object module) {
-  Reference extension(PyModule_GetFilenameObject(module));
-  const Reference encoded(extension ? PyUnicode_EncodeFSDefault(extension.get()) : null);
-  if (!encoded) return nullptr;
-  std::string path = PyBytes_AS_STRING(encoded.get());
-  path = path.substr(0, path.find('.', path.rfind('/') + 1)) + ".py";
-  if (access(path.c_str(), F_OK) != 0) return extension;
-  return Reference(PyUnicode_DecodeFSDefault(path.c_str()));
-}
 
 /// Calls `visit` on the object if it is code, and on all the code nested in it.
 template <typename Visit>
@@ -135,11 +124,52 @@ Reference choose_body(const Image& image, const Contents& contents, Object globa
   return Reference(retain(contents.pristine_body));
 }
 
+Reference unmarshal(const Image& image) {
+  return Reference(PyMarshal_ReadObjectFromString(image.bytes.data(), std::ssize(image.bytes)));
+}
+
 void run_body(const Image& image, Object globals, Object file) {
-  Reference tuple(PyMarshal_ReadObjectFromString(image.bytes.data(), std::ssize(image.bytes)));
+  Reference tuple = unmarshal(image);
   const Reference body = tuple ? choose_body(image, Contents(tuple.get()), globals, file) : nullptr;
   tuple.reset();
   if (body) release_if_bound(PyEval_EvalCode(body.get(), globals, globals));
+}
+
+Object embedded_source(Object capsule, Object /*name*/) {
+  const Reference tuple = unmarshal(*static_cast<Image*>(PyCapsule_GetPointer(capsule, nullptr)));
+  const Reference util(tuple ? PyImport_ImportModule("importlib.util") : null);
+  if (!util) return null;
+  return PyObject_CallMethod(util.get(), "decode_source", "O", Contents(tuple.get()).source);
+}
+
+/// linecache asks a module's loader for the lines of a file that does not exist.
+void offer_source(const Image& image, Object globals) {
+  static PyMethodDef definition = {"get_source", embedded_source, METH_O, nullptr};
+  Object loader = PyDict_GetItemString(globals, "__loader__");
+  if (!loader || std::string_view(Py_TYPE(loader)->tp_name) != "ExtensionFileLoader") return;
+  static Image kept = image;
+  const Reference capsule(PyCapsule_New(&kept, nullptr, nullptr));
+  const Reference method(capsule ? PyCFunction_New(&definition, capsule.get()) : null);
+  if (!method || PyObject_SetAttrString(loader, "get_source", method.get()) < 0) PyErr_Clear();
+}
+
+/// Code names the source beside the extension in any case, but __file__ must exist.
+void run_as_module(const Image& image, Object module) {
+  const Reference extension(PyModule_GetFilenameObject(module));
+  const Reference encoded(extension ? PyUnicode_EncodeFSDefault(extension.get()) : null);
+  if (!encoded) return;
+  std::string path = PyBytes_AS_STRING(encoded.get());
+  path = path.substr(0, path.find('.', path.rfind('/') + 1)) + ".py";
+  const Reference file(PyUnicode_DecodeFSDefault(path.c_str()));
+  if (!file) return;
+
+  Object globals = PyModule_GetDict(module);
+  if (access(path.c_str(), F_OK) != 0) {
+    offer_source(image, globals);
+  } else if (PyDict_SetItemString(globals, "__file__", file.get()) < 0) {
+    return;
+  }
+  run_body(image, globals, file.get());
 }
 
 /// driver/launch_script.py has the namespace ready, and wants no frame of its own to be seen.
@@ -157,10 +187,7 @@ void load_image(Object module, const Image& image) {
   if (Object script = PyDict_GetItemString(globals, "__py2cpp_script__")) {
     return run_as_script(image, script);
   }
-  if (!make_submodules_runnable(module)) return;
-  const Reference file = file_of(module);
-  if (!file || PyDict_SetItemString(globals, "__file__", file.get()) < 0) return;
-  run_body(image, globals, file.get());
+  if (make_submodules_runnable(module)) run_as_module(image, module);
 }
 
 }  // namespace py2cpp::runtime

@@ -34,6 +34,20 @@ def test_writes_the_cpp_and_the_extension(compiler, square, tmp_path):
     assert (done.stdout, done.stderr) == (f"Built {out / extension}\n", "")
 
 
+def test_source_is_shown_without_its_file(compiler, tmp_path):
+    text = "def fail(x: int) -> int:\n    return 1 // x  # é\n"
+    compiler.compile(write_files(tmp_path, {"lone.py": text}) / "lone.py", tmp_path / "out")
+    program = (
+        "import inspect, lone, sys, traceback\n"
+        "sys.excepthook = lambda *error: traceback.print_exception(*error)\n"
+        "print(lone.__file__ == lone.__spec__.origin, inspect.getsource(lone.fail), end='')\n"
+        "lone.fail(0)"
+    )
+    done = compiler.python.run("-c", program, path=[tmp_path / "out"], check=False)
+    assert done.stdout == f"True {text}"
+    assert f'"{tmp_path}/out/lone.py", line 2, in fail\n    return 1 // x  # é' in done.stderr
+
+
 def test_the_extension_needs_nothing_else(py2cpp, square, tmp_path):
     py2cpp.compile(square, tmp_path / "out")
     square.unlink()
