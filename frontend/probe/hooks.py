@@ -1,7 +1,7 @@
 """Compiles the module again, with calls of the hooks in runtime/src/hooks.cpp.
 
-Module and class bodies stay bytecode. Each def, lambda and class that they make passes through a
-hook, which is how functions become native, and each top-level loop is offered to others. Only those
+Module and class bodies stay bytecode. Each def and lambda that they make passes through a hook,
+which is how functions become native, and each top-level loop is offered to others. Only those
 bodies are kept from the second compilation.
 """
 
@@ -73,7 +73,7 @@ class Hooks:
         if type(node).__name__ == "TypeAlias":
             return node
         self._rewrite_children(node)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             node.decorator_list.append(self._hook_at(node))
         elif isinstance(node, ast.Lambda):
             return ast.copy_location(ast.Call(self._hook_at(node), [node], []), node)

@@ -6,6 +6,7 @@
 #include <opcode.h>
 
 #include "generators.h"
+#include "sequence_delegate.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -92,7 +93,7 @@ bool ready_coroutine_type(PyTypeObject& type) {
 }  // namespace
 
 Object delegate_of(Generator& frame, Object iterable) {
-  if (genuine_type(iterable) != &PyCoro_Type) return PyObject_GetIter(iterable);
+  if (genuine_type(iterable) != &PyCoro_Type) return iterate_as_delegate(iterable);
   return check_may_yield_from_coroutine(frame.code()->co_flags) ? retain(iterable) : null;
 }
 

@@ -2,14 +2,14 @@
 
 #include "functions.h"
 
-#include <algorithm>
-#include <array>
 #include <unordered_map>
 
 #include "admission.h"
+#include "calling_module.h"
 #include "frames.h"
 #include "internals.h"
 #include "lookalike.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 
@@ -17,17 +17,9 @@ PyTypeObject* compiled_function_type;
 
 namespace {
 
-/// type() wraps these in staticmethod or classmethod, but only if they are exact functions.
-constexpr std::array implicitly_wrapped = {"__new__", "__init_subclass__", "__class_getitem__"};
-
 /// The module's compiled bodies. It is never destroyed, since threads may outlast main().
 struct Registry {
-  struct Entry {
-    Function* function;
-    bool waits_for_class;
-  };
-
-  std::unordered_map<Object, Entry> by_code;
+  std::unordered_map<Object, Function*> by_code;
   Object globals;
   Object builtins;
 };
@@ -48,46 +40,47 @@ Object reduce(Object function, Object /*unused*/) {
   return retain(as_function(function)->func_qualname);
 }
 
+/// type() makes three special methods static or class methods, but only if they are exact
+/// functions. It calls this just afterwards, and before any __init_subclass__.
+Object wrap_if_special(Object function, const Object* arguments, Py_ssize_t count) {
+  if (count != 2 || !PyType_Check(arguments[0]) || !PyUnicode_Check(arguments[1])) Py_RETURN_NONE;
+  auto* type = reinterpret_cast<PyTypeObject*>(arguments[0]);
+  Object name = arguments[1];
+  const auto is = [&](const char* text) { return !PyUnicode_CompareWithASCIIString(name, text); };
+  const auto wrap = is("__new__")                                        ? PyStaticMethod_New
+                    : is("__init_subclass__") || is("__class_getitem__") ? PyClassMethod_New
+                                                                         : nullptr;
+  if (!wrap || !type->tp_dict || PyDict_GetItem(type->tp_dict, name) != function) Py_RETURN_NONE;
+  const Reference wrapper(wrap(function));
+  PyType_Modified(type);
+  if (!wrapper || PyDict_SetItem(type->tp_dict, name, wrapper.get()) < 0) return null;
+  Py_RETURN_NONE;
+}
+
+/// Hides __set_name__ from everything but type(), which does not ask the function for it.
+Object get_attribute(Object function, Object name) {
+  static support::Name hidden("__set_name__");
+  if (name != hidden || !is_compiled_function(function)) {
+    return PyObject_GenericGetAttr(function, name);
+  }
+  make_genuine(function);
+  Object value = PyObject_GenericGetAttr(function, name);
+  Py_SET_TYPE(function, compiled_function_type);
+  return value;
+}
+
 PyTypeObject* make_function_type() {
   static PyGetSetDef attributes[] = {{"__code__", get_code, set_code, nullptr, nullptr}, {}};
-  static PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS, nullptr}, {}};
+  static PyMethodDef methods[] = {
+      {"__reduce__", reduce, METH_NOARGS, nullptr},
+      {"__set_name__", as_c_function(wrap_if_special), METH_FASTCALL, nullptr},
+      {}};
   static PyTypeObject type;
   type.tp_flags = Py_TPFLAGS_METHOD_DESCRIPTOR;
+  type.tp_getattro = get_attribute;
   type.tp_getset = attributes;
   type.tp_methods = methods;
   return ready_lookalike(type, PyFunction_Type) ? &type : nullptr;
-}
-
-bool is_implicitly_wrapped(const PyCodeObject* code) {
-  return std::ranges::any_of(implicitly_wrapped, [&](const char* name) {
-    return PyUnicode_CompareWithASCIIString(code->co_name, name) == 0;
-  });
-}
-
-void compile_function(Object object, bool has_class) {
-  if (!PyFunction_Check(object)) return;
-  PyFunctionObject* function = as_function(object);
-  const auto found = registry->by_code.find(function->func_code);
-  if (found == registry->by_code.end()) return;
-  const auto [compiled, waits_for_class] = found->second;
-  if (compiled->keeps_exiting || (waits_for_class && !has_class)) return;
-  if (function->func_globals != registry->globals) return;
-  if (function->func_builtins != registry->builtins) return;
-  function->vectorcall = compiled->entry;
-  Py_SET_TYPE(object, compiled_function_type);
-}
-
-void compile_special_methods(PyTypeObject* type) {
-  if (!type->tp_dict) return;
-  for (const char* name : implicitly_wrapped) {
-    Object wrapper = PyDict_GetItemString(type->tp_dict, name);
-    if (!wrapper) continue;
-    if (!Py_IS_TYPE(wrapper, &PyStaticMethod_Type) && !Py_IS_TYPE(wrapper, &PyClassMethod_Type)) {
-      continue;
-    }
-    const Reference function(PyObject_GetAttrString(wrapper, "__func__"));
-    function ? compile_function(function.get(), /*has_class=*/true) : PyErr_Clear();
-  }
 }
 
 }  // namespace
@@ -99,7 +92,7 @@ bool prepare_function_type() {
   compiled_function_type = reinterpret_cast<PyTypeObject*>(PyDict_GetItemString(shared, key));
   if (compiled_function_type) return true;
   compiled_function_type = make_function_type();
-  return compiled_function_type && guard_frame_locals() &&
+  return compiled_function_type && guard_frame_locals() && reveal_calling_modules() &&
          PyDict_SetItemString(shared, key, to_object(compiled_function_type)) == 0;
 }
 
@@ -111,16 +104,19 @@ void register_functions(std::span<Function* const> functions, std::span<Object> 
     function->code = code;
     if (parameter_count(code) == code->co_argcount) function->plain_arity = code->co_argcount;
     if (function->owner) *function->owner = function;
-    registry->by_code[to_object(code)] = {function, is_implicitly_wrapped(code)};
+    registry->by_code[to_object(code)] = function;
   }
 }
 
-void make_compiled(Object definition) {
-  if (PyType_Check(definition)) {
-    compile_special_methods(reinterpret_cast<PyTypeObject*>(definition));
-  } else {
-    compile_function(definition, /*has_class=*/false);
-  }
+void make_compiled(Object object) {
+  if (!PyFunction_Check(object)) return;
+  PyFunctionObject* function = as_function(object);
+  const auto found = registry->by_code.find(function->func_code);
+  if (found == registry->by_code.end() || found->second->keeps_exiting) return;
+  if (function->func_globals != registry->globals) return;
+  if (function->func_builtins != registry->builtins) return;
+  function->vectorcall = found->second->entry;
+  Py_SET_TYPE(object, compiled_function_type);
 }
 
 void make_interpreted(Object function) {
@@ -131,7 +127,7 @@ void make_interpreted(Object function) {
 
 Object new_function(Object code, Object globals) {
   Object function = PyFunction_New(code, globals);
-  if (function) compile_function(function, /*has_class=*/false);
+  if (function) make_compiled(function);
   return function;
 }
 

@@ -13,8 +13,8 @@ bool prepare_function_type();
 void register_functions(std::span<Function* const> functions, std::span<Object> constants,
                         Object globals, Object builtins);
 
-/// Gives a function its compiled body, or does so for a new class's special methods.
-void make_compiled(Object definition);
+/// Gives a function its compiled body, if it has one.
+void make_compiled(Object object);
 
 /// Makes a function an ordinary one again, for good.
 void make_interpreted(Object function);

@@ -2,6 +2,8 @@
 
 #include "generators.h"
 
+#include "sequence_delegate.h"
+
 namespace py2cpp::runtime {
 namespace {
 
@@ -28,6 +30,12 @@ void deallocate(Object generator) {
   }
   hand_over(generator);
   Py_TYPE(generator)->tp_dealloc(generator);
+}
+
+Object get_delegate(Object object, void* /*closure*/) {
+  PyGenObject* generator = as_generator(object);
+  if (!is_delegating(generator)) return retain(Py_None);
+  return retain(visible_delegate(current_delegate(frame_of(generator))));
 }
 
 Object result_of_send(PySendResult outcome, Object result) {
@@ -228,6 +236,8 @@ PyTypeObject* compiled_generator_type() {
                                   {"throw", as_c_function(throw_method), METH_FASTCALL, nullptr},
                                   define_interpreted<close_name>(),
                                   {}};
+  static PyGetSetDef attributes[] = {{"gi_yieldfrom", get_delegate, nullptr, nullptr, nullptr}, {}};
+  if (PY2CPP_SINCE(15)) type.tp_getset = attributes;
   type.tp_as_async = &async;
   type.tp_iternext = next_of_generator;
   type.tp_methods = methods;

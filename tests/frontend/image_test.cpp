@@ -51,7 +51,7 @@ class C:
     def p(self): return 1
 )",
                     R"(
-assert seen == ["<lambda>", "f", "C.p", "C"], seen
+assert seen == ["<lambda>", "f", "C.p"], seen
 assert (f.__doc__, C.__doc__, C().p) == ("Text.", "About C.", 1)
 assert (f.__code__.co_firstlineno, C.p.fget.__code__.co_firstlineno) == (2, 5)
 assert getattr(C, "__firstlineno__", 3) == 3

@@ -84,7 +84,11 @@ def show_inspection():
         print([isinstance(each, kind) for kind in (abc.Iterable, abc.Awaitable, abc.AsyncIterator)])
     print(inspect.getgeneratorstate(generator), next(generator), generator.gi_frame.f_lineno)
     print(generator.gi_yieldfrom.__name__, inspect.getgeneratorstate(generator))
-    print(inspect.getgeneratorlocals(generator.gi_yieldfrom), list(generator), generator.gi_frame)
+    print(
+        inspect.getgeneratorlocals(generator.gi_yieldfrom)["limit"],
+        list(generator),
+        generator.gi_frame,
+    )
     attempt(iter, coroutine)
     attempt(next, coroutine)
     coroutine.close()
