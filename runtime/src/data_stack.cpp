@@ -40,7 +40,7 @@ void use_chunk(Thread* thread, _PyStackChunk* chunk) {
 
 }  // namespace
 
-void add_chunk(Thread* thread, ptrdiff_t words) {
+void add_chunk(Thread* thread, Py_ssize_t words) {
   _PyStackChunk* chunk = new_chunk(std::max(smallest_chunk, 2 * words * sizeof(Object)));
   chunk->previous = thread->datastack_chunk;
   if (chunk->previous) chunk->previous->top = thread->datastack_top - chunk->previous->data;

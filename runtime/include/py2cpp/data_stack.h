@@ -7,12 +7,12 @@
 
 namespace py2cpp::runtime {
 
-[[gnu::cold]] void add_chunk(Thread* thread, ptrdiff_t words);
+[[gnu::cold]] void add_chunk(Thread* thread, Py_ssize_t words);
 [[gnu::cold]] void drop_chunk(Thread* thread);
 
 /// Room for a frame with this many slots.
 PY2CPP_INLINE InterpreterFrame& push_frame(Thread* thread, int slot_count) {
-  const ptrdiff_t words = sizeof(InterpreterFrame) / sizeof(Object) + slot_count;
+  const Py_ssize_t words = sizeof(InterpreterFrame) / sizeof(Object) + slot_count;
   if (thread->datastack_limit - thread->datastack_top <= words) [[unlikely]]
     add_chunk(thread, words);
   Object* start = thread->datastack_top;
