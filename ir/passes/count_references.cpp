@@ -124,7 +124,9 @@ void retain_promoted(const Module& module, Function& function) {
 class Accountant {
  public:
   Accountant(const Module& module, Function& function)
-      : module_(module), function_(function), liveness_(function, is_owned) {}
+      : module_(module), function_(function), liveness_(function, is_owned) {
+    function.for_each_op([&](const Op* op) { places_.try_emplace(op, places_.size()); });
+  }
 
   void run() {
     // Predecessors come first, bar merges, and nothing dies on the way into one of those.
@@ -201,9 +203,16 @@ class Accountant {
     return copies;
   }
 
+  /// By place, since an operation's id says only when some pass made it.
+  void add_newest_first(Values& held, const ValueSet& values) const {
+    auto sorted = llvm::to_vector(values);
+    llvm::sort(sorted, [&](Op* a, Op* b) { return places_.lookup(a) > places_.lookup(b); });
+    held.insert(sorted.begin(), sorted.end());
+  }
+
   /// The operands go first and the rest from the newest, as the interpreter's stack would.
-  static void list_cleanup(Op* op, const ValueSet& after, Values held) {
-    held.insert(after.rbegin(), after.rend());
+  void list_cleanup(Op* op, const ValueSet& after, Values held) const {
+    add_newest_first(held, after);
     held.remove(op);
     if (op->state) op->state->for_each_value_handed_over([&](Op* value) { held.remove(value); });
     op->cleanup.assign(held.begin(), held.end());
@@ -212,7 +221,7 @@ class Accountant {
   void release_on_edges(Op* op, const ValueSet& after, const Values& dying) {
     for (auto [index, edge] : llvm::enumerate(op->block->edges())) {
       Values held = dying;
-      held.insert(after.rbegin(), after.rend());
+      add_newest_first(held, after);
       if (is_owned(op)) held.insert(op);
       if (index == 1) held.remove(op);  // It raised, and so gave nothing.
       held.remove_if([&](Op* value) { return liveness_.live_in(edge.target).contains(value); });
@@ -232,6 +241,7 @@ class Accountant {
   const Module& module_;
   Function& function_;
   Liveness liveness_;
+  llvm::DenseMap<const Op*, size_t> places_;
   llvm::DenseMap<const Block*, Values> dying_in_;
   const Op* checked_ = nullptr;
   std::vector<Op*> reversed_;

@@ -66,9 +66,12 @@ PY2CPP_INLINE bool update_item(Object list, int64_t index, T value) {
 
 /// Takes over the value.
 PY2CPP_INLINE bool list_set(Object list, int64_t index, Object value) {
+  // For a negative index, the interpreter holds the value while the old one's finaliser runs.
+  const bool is_held = index < 0;
   if (!locate(index, Py_SIZE(list))) [[unlikely]]
     return reject_list_index(value);
-  assign(layout::list_items(list)[index], value);
+  assign(layout::list_items(list)[index], is_held ? retain(value) : value);
+  if (is_held) release(value);
   return true;
 }
 

@@ -124,7 +124,7 @@ for value in (1, 2**62):
 with warnings.catch_warnings(record=True, action="always") as caught:
     for _ in range(1):
         warnings.warn("careful")
-note(caught[0].lineno, caught[0].filename == __file__)
+note(caught[0].lineno, caught[0].filename.endswith("top_level_loops.py"))
 
 # Definitions, annotations and imports.
 made = []

@@ -5,6 +5,7 @@ import re
 import struct
 import sys
 import traceback
+from math import isnan
 
 # A private copy, since scripts patch the real ones.
 __builtins__ = dict(vars(builtins))
@@ -25,6 +26,9 @@ def describe(value, depth=0):
         return describe_exception(value, depth)
     if isinstance(value, dict):
         return name + describe(list(value.items()), depth)
+    if isinstance(value, set) and any(isinstance(item, float) and isnan(item) for item in value):
+        # A NaN is hashed by its address, so the order is no part of the contract.
+        return name + str(sorted(describe(item, depth + 1) for item in value))
     if isinstance(value, list | tuple):
         return f"{name}[{', '.join(describe(item, depth + 1) for item in value)}]"
     if name.startswith(("Record", "Point", "SimpleNamespace")):
