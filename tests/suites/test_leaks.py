@@ -14,12 +14,14 @@ REPEATS = 10
 
 def growth(python, module, folder):
     script = SUITES / "inside" / "growth.py"
-    return json.loads(python.run(script, module, REPEATS, path=[folder]).stdout.splitlines()[-1])
+    # This allocator closes the runtime's pools, which take thousands of calls to fill.
+    done = python.run(script, module, REPEATS, path=[folder], env={"PYTHONMALLOC": "debug"})
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def excess(measured, baseline):
-    """The figures that are above the baseline by as much as one leak in each call would give."""
-    least = dict.fromkeys(measured, REPEATS) | {"heap bytes": 32 * REPEATS}
+    """The figures that are above the baseline by half of what one leak in each call would give."""
+    least = dict.fromkeys(measured, REPEATS // 2) | {"heap bytes": 16 * REPEATS}
     above = {key: measured[key] - max(baseline[key], 0) for key in measured}
     return {key: amount for key, amount in above.items() if amount >= least[key]}
 

@@ -48,7 +48,9 @@ def measure():
 def measure_after(main, repeats):
     with open(os.devnull, "w") as sink, contextlib.redirect_stdout(sink):
         for _ in range(repeats):
-            main()
+            # A case that patches itself for good fails the second time, which must not leak either.
+            with contextlib.suppress(Exception):
+                main()
     return measure()
 
 
