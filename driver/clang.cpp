@@ -9,9 +9,11 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
 #include <clang/Tooling/Tooling.h>
+#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include <mutex>
 
@@ -33,6 +35,15 @@ struct Transcript {
   clang::TextDiagnosticPrinter printer{stream, options.get()};
 };
 
+/// The precompiled header's virtual tables drag much of pybind11 into every module. Clang would
+/// optimise it all before it found that none of it is used.
+void drop_dead_code_first(llvm::PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*level*/) {
+        passes.addPass(llvm::GlobalDCEPass());
+      });
+}
+
 /// Runs whichever action the flags select, as the `clang` command does.
 class RequestedAction : public clang::tooling::ToolAction {
  public:
@@ -43,6 +54,7 @@ class RequestedAction : public clang::tooling::ToolAction {
     if (diagnostics->getNumErrors() > 0) return false;  // libTooling goes on after a bad flag.
     clang::CompilerInstance compiler(std::move(containers));
     compiler.setInvocation(std::move(invocation));
+    compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(drop_dead_code_first);
     compiler.setFileManager(files);
     compiler.createDiagnostics(diagnostics, /*ShouldOwnClient=*/false);
     compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());

@@ -102,7 +102,7 @@ class Frame : public Activation {
       : Activation(call.thread, function, push_frame(call.thread, Size)) {
     InterpreterFrame& frame = *frame_;
     frame.start(call.function, function.code, Size);
-    for (Slot& slot : std::span(frame.slots(), Size)) slot = Slot::empty();
+    for (int slot = 0; slot < Size; ++slot) frame.slots()[slot] = Slot::empty();
     link(call.thread, frame);
   }
 

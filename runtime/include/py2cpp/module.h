@@ -17,7 +17,31 @@
   }                                                                               \
   void PYBIND11_CONCAT(pybind11_init_, name)(::pybind11::module_ & (variable))
 
+// pybind11 also sets up its registry of types at import. A compiled module never uses that, and the
+// code for it would double a small one's compile time.
+#undef PYBIND11_MODULE_PYINIT
+#define PYBIND11_MODULE_PYINIT(name, ...)                                           \
+  static int PYBIND11_CONCAT(pybind11_exec_, name)(PyObject*);                      \
+  PYBIND11_PLUGIN_IMPL(name) {                                                      \
+    PYBIND11_CHECK_PYTHON_VERSION                                                   \
+    return ::py2cpp::runtime::define_module<PYBIND11_CONCAT(pybind11_exec_, name)>( \
+        PYBIND11_TOSTRING(name));                                                   \
+  }
+
 namespace py2cpp::runtime {
+
+template <int (*Execute)(Object)>
+Object define_module(const char* name) {
+  static PyModuleDef_Slot slots[] = {
+      {Py_mod_exec, reinterpret_cast<void*>(Execute)},
+#ifdef Py_mod_multiple_interpreters
+      {Py_mod_multiple_interpreters, Py_MOD_MULTIPLE_INTERPRETERS_NOT_SUPPORTED},
+#endif
+      {}};
+  static PyModuleDef definition = {
+      .m_base = PyModuleDef_HEAD_INIT, .m_name = name, .m_slots = slots};
+  return PyModuleDef_Init(&definition);
+}
 
 class Module {
  public:
