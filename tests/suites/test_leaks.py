@@ -40,6 +40,7 @@ def test_no_growth(compiler, case, tmp_path):
         ("ctypes.pythonapi.Py_IncRef(ctypes.py_object([]))", "objects"),
         ("ctypes.pythonapi.Py_IncRef(ctypes.py_object(object()))", "blocks"),
         ("libc.malloc(1000)", "heap bytes"),
+        ("raise KeyError", "failed calls"),
     ],
 )
 def test_a_leak_would_be_seen(python, tmp_path, statement, figure):

@@ -13,6 +13,7 @@ import os
 import sys
 
 MOST_ROUNDS = 40
+failed_calls = 0
 
 
 class MallocInfo(ctypes.Structure):
@@ -38,6 +39,7 @@ def measure():
         pass
     heap = mallinfo()
     return {
+        "failed calls": failed_calls,
         "objects": len(gc.get_objects()),
         "blocks": sys.getallocatedblocks(),
         "heap bytes": heap.used + heap.mapped,
@@ -46,11 +48,13 @@ def measure():
 
 
 def measure_after(main, repeats):
+    global failed_calls
     with open(os.devnull, "w") as sink, contextlib.redirect_stdout(sink):
         for _ in range(repeats):
-            # A case that patches itself for good fails the second time, which must not leak either.
-            with contextlib.suppress(Exception):
+            try:
                 main()
+            except Exception:  # A case that patches itself for good fails when interpreted too.
+                failed_calls += 1
     return measure()
 
 
