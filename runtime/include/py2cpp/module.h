@@ -18,7 +18,7 @@
   void PYBIND11_CONCAT(pybind11_init_, name)(::pybind11::module_ & (variable))
 
 // pybind11 also sets up its registry of types at import. A compiled module never uses that, and the
-// code for it would double a small one's compile time.
+// code for it is a large part of a small one's compile time.
 #undef PYBIND11_MODULE_PYINIT
 #define PYBIND11_MODULE_PYINIT(name, ...)                                           \
   static int PYBIND11_CONCAT(pybind11_exec_, name)(PyObject*);                      \
