@@ -15,7 +15,6 @@ Path = tuple[str, ...]  # The parts of a dotted name.
 
 # Where a module may be, in the order that type checkers look.
 FILE_ENDINGS = ("/__init__.pyi", "/__init__.py", ".pyi", ".py")
-LONGEST_PATH = 16
 # The preloader goes by the names in these, not by their source.
 KNOWN_MODULES = sys.stdlib_module_names | {"typing_extensions"}
 
@@ -45,29 +44,31 @@ class Importer:
             self._follow_terms(scope.describe(), scope)
 
     def _follow_terms(self, outlined: object, scope: Scope) -> None:
-        for head, path in references(outlined):
+        for head, name, attributes in references(outlined):
             if head == "import":
-                self._follow_absolute(path)
+                self._follow_import(name, attributes)
             else:
-                self._follow(path, scope if path[0] in scope.bindings else scope.module)
+                self._follow((name, *attributes), scope if name in scope.bindings else scope.module)
 
-    def _follow_absolute(self, path: Path) -> None:
-        for length in range(len(path), 0, -1):
+    def _follow_import(self, name: str, attributes: Path) -> None:
+        """All of `name` but its last part has to be a module, so paths never grow on the way."""
+        path = (*name.split("."), *attributes)
+        for length in range(len(path), name.count(".") - 1, -1):
             if module := self._load(".".join(path[:length])):
                 self._follow(path[length:], module)
                 return
 
     def _follow(self, path: Path, scope: Scope) -> None:
-        if not 0 < len(path) <= LONGEST_PATH or (scope.index, path) in self.followed:
+        if not path or (scope.index, path) in self.followed:
             return
         self.followed.add((scope.index, path))
         if path[0] not in scope.bindings:
             for name in scope.star_imports:
-                self._follow_absolute((*name.split("."), *path))
+                self._follow_import(f"{name}.{path[0]}", path[1:])
         for binding in scope.bindings.get(path[0], ()):
             match binding:
                 case {"value": {"form": "import", "text": str(name)}}:
-                    self._follow_absolute((*name.split("."), *path[1:]))
+                    self._follow_import(name, path[1:])
                 case {"scope": int(index)}:
                     self._follow_terms(self.outline.scopes[index].details, scope)
                 case _:
@@ -97,15 +98,15 @@ class Importer:
         return add_module(self.outline, tree, package) if tree else None
 
 
-def references(outlined: object) -> Iterator[tuple[str, Path]]:
-    """Each dotted name in a part of the outline, after the form of its head: name or import."""
+def references(outlined: object) -> Iterator[tuple[str, str, Path]]:
+    """Each name or import in a part of the outline: its form, its text and its attributes."""
     attributes: list[str] = []
     while isinstance(outlined, dict) and outlined.get("form") == "attribute":
         attributes.insert(0, outlined["text"])
         outlined = outlined["operands"][0]
     match outlined:
         case {"form": "name" | "import" as head, "text": str(name)}:
-            yield head, (*name.split("."), *attributes)
+            yield head, name, tuple(attributes)
         case dict() | list():
             for part in outlined.values() if isinstance(outlined, dict) else outlined:
                 yield from references(part)

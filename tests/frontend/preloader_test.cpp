@@ -313,6 +313,17 @@ class Frozen: pass
   EXPECT_THAT(predictions.classes.at("Loop").bases, IsEmpty());
 }
 
+TEST_F(Preloader, PassesOverSubmodulesThatHaveNoSource) {
+  std::string imports;
+  for (const std::string name : {"a", "b", "c", "d", "e", "f"}) {
+    imports += "from ." + name + " import *\nfrom ." + name + " import a, b, c, d, e, f\n";
+  }
+  write("app/__init__.py", imports + "from .units import *\n");
+  write("app/units.py", "Metres = float\n");
+  expect_annotations("from . import Metres, a, absent\n",
+                     {{"Metres", "float"}, {"a", "object"}, {"absent", "object"}});
+}
+
 TEST_F(Preloader, LooksUpTypesUnderTheImportRoots) {
   write("app/__init__.py", "from .shapes import Row as Line\nfrom .units import *\n");
   write("app/units.py", "Metres = float\nSCALE = 2.5\ndef measure() -> Metres: pass\n");
