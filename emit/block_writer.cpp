@@ -210,9 +210,6 @@ BlockWriter::Destinations BlockWriter::destinations_of(const Op* state) const {
   auto pass = [&](const Op* value, size_t slot) {
     destinations[value].push_back(std::to_string(slot));
   };
-  for (const Op* parameter : function_.entry()->parameters) {
-    if (is_leaf_ && function_.locals[parameter->number].lent) pass(parameter, parameter->number);
-  }
   const Op* locals = state->operands[0];
   for (auto [value, slot] : llvm::zip_equal(locals->operands, locals->slots)) pass(value, slot);
   for (auto [depth, value] : llvm::enumerate(llvm::drop_begin(state->operands))) {

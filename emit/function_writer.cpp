@@ -72,24 +72,43 @@ class FunctionWriter {
     return dispatch;
   }
 
-  std::string frame_type() const {
-    if (blocks_.is_leaf()) return "py::Leaf";
+  /// Up to the last parameter whose slot is used. One that is unboxed is null.
+  std::vector<std::string> frame_arguments() {
+    std::vector<std::string> arguments;
+    for (const Op* parameter : function_.entry()->parameters) {
+      const bool is_object = parameter->type.is_object();
+      if (!is_object && !variables_.locals().contains(parameter->number)) continue;
+      arguments.resize(parameter->number, "py::null");
+      arguments.push_back(is_object ? variables_.of(parameter)->name : "py::null");
+    }
+    return arguments;
+  }
+
+  std::string frame_type(int64_t parameters) const {
+    if (blocks_.is_leaf()) return llvm::formatv("py::Leaf<{0}>", parameters);
     std::set<int64_t> owning;
     function_.for_each_op([&](const Op* op) {
-      if (op->is(Opcode::StoreLocal)) owning.insert(op->number);
+      if (op->is(Opcode::StoreLocal) && op->number >= parameters) owning.insert(op->number);
     });
-    std::string type = "py::Frame<" + std::to_string(function_.locals.size());
+    std::string type = llvm::formatv("py::Frame<{0}, {1}", function_.locals.size(), parameters);
     for (int64_t slot : owning) type += ", " + std::to_string(slot);
     return type + '>';
   }
 
-  Statements prologue() const {
+  std::string frame_declaration() {
+    const std::vector<std::string> arguments = frame_arguments();
+    std::string text = frame_type(std::ssize(arguments)) + " frame(call, " + names_.info;
+    if (!arguments.empty()) text += ", {" + llvm::join(arguments, ", ") + '}';
+    return text + ')';
+  }
+
+  Statements prologue() {
     Statements lines;
     auto add = [&](std::string text) {
       lines.push_back({Statement::Plain, {std::move(text)}, nullptr, function_.line});
     };
     for (std::string& cache : speller_.caches().declarations()) add(std::move(cache));
-    if (!function_.is_resumable()) add(frame_type() + " frame(call, " + names_.info + ')');
+    if (!function_.is_resumable()) add(frame_declaration());
     for (const auto& [slot, name] : variables_.locals()) {
       add(llvm::formatv("py::Local {0} = frame.local({1})", name, slot));
     }

@@ -14,7 +14,7 @@ using ir::Op;
 using ir::Opcode;
 
 bool is_free(const Op* op) {
-  return op->info().effect == Effect::Constant || op->is(Opcode::LoadLocal);
+  return op->info().effect == Effect::Constant || op->is(Opcode::LoadLocal, Opcode::Give);
 }
 bool is_named(const Op* op) { return op->variable >= 0 && op->type.is_machine() && !is_free(op); }
 

@@ -87,7 +87,7 @@ struct Block {
 struct Local {
   std::string name;
   Type hint = Kind::Never;  ///< From its annotation, or `never`; a `cell` for a cell's slot.
-  /// The caller or the closure keeps the value alive, so the slot holds no reference of its own.
+  /// It has its argument or free cell throughout, so the slot needs no reference of its own.
   bool lent = false;
 };
 

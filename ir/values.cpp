@@ -10,6 +10,13 @@ bool is_version(const Op* op) {
   return op->is(Opcode::FrameLocal, Opcode::StoreLocal, Opcode::ClearLocal);
 }
 
+bool is_argument(const Op* op) { return op->is(Opcode::Parameter) && op->block->id == 0; }
+
+bool stores_argument(const Op* op) {
+  return op->is(Opcode::StoreLocal) && is_argument(op->operands[0]) &&
+         op->operands[0]->number == op->number;
+}
+
 bool is_owned(const Op* op) {
   if (!op->type.is_counted() || is_version(op)) return false;
   if (op->is(Opcode::Parameter)) return op->block->id != 0;
@@ -24,6 +31,18 @@ bool is_borrowed(const Op* op) {
 bool has_finaliser(const Op* op) {
   if (op->is(Opcode::IndexedLoop) || op->info().effect == Effect::Constant) return false;
   return op->type.is_counted() && !op->type.is_inert();
+}
+
+bool hands_over_arguments(const Op* op) {
+  return op->is(Opcode::Call, Opcode::CallMethod, Opcode::CallKeywords, Opcode::CallMethodKeywords,
+                Opcode::CallDirect, Opcode::Dispatch);
+}
+
+bool takes_operand(const Op* op, size_t index) {
+  const Op* operand = op->operands[index];
+  return op->info().operand(index) == "own" || op->is(Opcode::Release) ||
+         (operand->type.is(Kind::Result) && !op->is(Opcode::KeepAlive)) ||
+         (hands_over_arguments(op) && (index == 0 || operand->is(Opcode::Give)));
 }
 
 bool is_unboxing(const Op* op) {

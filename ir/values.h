@@ -11,6 +11,12 @@ namespace py2cpp::ir {
 /// Whether this defines a version of a local, rather than a value.
 bool is_version(const Op* op);
 
+/// Whether it is one of the function's own parameters.
+bool is_argument(const Op* op);
+
+/// Whether it is the store that puts an argument in its own local.
+bool stores_argument(const Op* op);
+
 /// Whether the value holds a reference of its own, which something must take over or release.
 bool is_owned(const Op* op);
 
@@ -19,6 +25,12 @@ bool is_borrowed(const Op* op);
 
 /// Whether releasing the value can run code.
 bool has_finaliser(const Op* op);
+
+/// Whether it is a call that lets a Python function take over its arguments.
+bool hands_over_arguments(const Op* op);
+
+/// Whether the operation uses up a reference to this operand.
+bool takes_operand(const Op* op, size_t index);
 
 /// Whether it takes a machine value from an object or a result, behind a guard.
 bool is_unboxing(const Op* op);

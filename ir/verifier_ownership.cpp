@@ -17,11 +17,6 @@ bool counts_references(const Function& function) {
   return found;
 }
 
-bool consumes(const Op& op, size_t index) {
-  return op.is(Opcode::Release) || op.info().operand(index) == "own" ||
-         op.operands[index]->type.is(Kind::Result);
-}
-
 /// Walks forwards with the references that are held.
 class Ledger {
  public:
@@ -58,7 +53,7 @@ class Ledger {
     // An exit leaves the operands alone, but raising consumes them.
     if (op.info().exits()) give_up_all(held_, "when it exits");
     for (auto [index, operand] : llvm::enumerate(op.operands)) {
-      if (consumes(op, index)) give_up(held_, operand);
+      if (takes_operand(&op, index)) give_up(held_, operand);
     }
     if (op.info().raises() && !is_checked) give_up_all(held_, "when it raises");
     if (op.is(Opcode::Yield)) give_up_all(std::exchange(held_, {}), "when it suspends");
@@ -128,6 +123,19 @@ bool endangers(const Op& op, const Op& borrowed) {
   return op.is(Opcode::Yield) || (writes && op.number == borrowed.number);
 }
 
+/// An assignment to its local may free an argument.
+Finding check_arguments_in_use(const Function& function) {
+  Finding fault;
+  function.for_each_op([&](Op* op) {
+    op->for_each_value_used([&](const Op* value) {
+      if (is_argument(value) && value->type.is_object() && !function.locals[value->number].lent) {
+        fault = {"it uses an argument that only its local holds", op, value};
+      }
+    });
+  });
+  return fault;
+}
+
 Finding check_borrowing(const Function& function) {
   const Liveness liveness(function, is_borrowed);
   Finding fault;
@@ -148,6 +156,7 @@ Finding check_borrowing(const Function& function) {
 Finding check_ownership(const Function& function, const Module& /*module*/) {
   if (!counts_references(function)) return {};
   if (Finding fault = Ledger(function).run()) return fault;
+  if (Finding fault = check_arguments_in_use(function)) return fault;
   return check_borrowing(function);
 }
 

@@ -16,10 +16,8 @@ namespace {
 
 using Values = llvm::SmallSetVector<Op*, 4>;
 
-bool takes_operand(const Op* op, size_t index) {
-  return op->info().operand(index) == "own" ||
-         (op->operands[index]->type.is(Kind::Result) && !op->is(Opcode::KeepAlive));
-}
+/// The run time tells this many places apart. CPython passes any more in a tuple.
+constexpr size_t most_given_operands = 31;
 
 /// Whether unknown code may run while the operation is using its operands. An allocation counts,
 /// since it may start the cycle collector.
@@ -200,7 +198,21 @@ class Accountant {
       if (takes_operand(op, index)) take(operand);
     }
     for (Edge& edge : op->edges) llvm::for_each(edge.arguments, take);
+    if (hands_over_arguments(op)) llvm::append_range(copies, give_temporaries(op, after, moved));
     return copies;
+  }
+
+  /// Hands over the arguments that nothing else needs, where their death could be seen.
+  std::vector<Op*> give_temporaries(Op* call, const ValueSet& after, Values& moved) {
+    std::vector<Op*> gifts;
+    if (call->operands.size() > most_given_operands) return gifts;
+    for (Op*& argument : llvm::drop_begin(call->operands)) {
+      if (!is_owned(argument) || !has_finaliser(argument) || after.contains(argument)) continue;
+      if (llvm::count(call->operands, argument) > 1) continue;
+      moved.insert(argument);
+      argument = gifts.emplace_back(function_.make(Opcode::Give, {argument}, call->position));
+    }
+    return gifts;
   }
 
   /// By place, since an operation's id says only when some pass made it.

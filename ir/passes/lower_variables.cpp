@@ -32,9 +32,7 @@ std::vector<Op*> find_lent_values(const Function& function) {
   function.for_each_op([&](Op* op) {
     if (!op->is(Opcode::StoreLocal, Opcode::ClearLocal)) return;
     Op* value = op->operands.empty() ? op : op->operands[0];
-    bool is_given =
-        value->is(Opcode::FreeCell) ||
-        (value->is(Opcode::Parameter) && value->block->id == 0 && value->number == op->number);
+    const bool is_given = value->is(Opcode::FreeCell) || stores_argument(op);
     lent[op->number] = ++writes[op->number] == 1 && is_given ? value : nullptr;
   });
   return lent;
@@ -66,6 +64,8 @@ void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
   if (op->is(Opcode::LoadLocal)) {
     op->operands.clear();
     if (lent[op->number]) rewriter.replace(lent[op->number]);
+  } else if (stores_argument(op)) {
+    rewriter.remove();  // The frame starts with it.
   } else if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) {
     op->type = Kind::Void;
     if (lent[op->number]) op->code = Opcode::Lend;

@@ -280,8 +280,7 @@ Type Predictor::hint_of(Op* op) {
 Type Predictor::variable_hint(const Op* op) {
   switch (op->code) {
     case Opcode::StoreLocal:
-      if (op->operands[0]->is(Opcode::Parameter) && op->block->id == 0)
-        return op->operands[0]->hint;
+      if (stores_argument(op)) return op->operands[0]->hint;
       return annotated(op->operands[0]->hint, function_->locals[op->number].hint);
     case Opcode::LoadLocal:
       return op->operands[0]->hint;

@@ -32,7 +32,8 @@ class Choice {
     bool changed = false;
     function_.for_each_op([&](const Op* op) {
       bool is_merge = op->is(Opcode::Parameter) && op->block->id != 0;
-      if (!is_merge && !op->is(Opcode::StoreLocal)) return;
+      // A frame starts with the arguments that are objects.
+      if (!is_merge && (!op->is(Opcode::StoreLocal) || stores_argument(op))) return;
       if (op->type.is(Kind::Unbound) || !op->type.is_object() || function_.is_pinned(op->number))
         return;
       changed |= (this->*visit)(op);

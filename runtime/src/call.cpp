@@ -4,30 +4,50 @@
 
 #include <alloca.h>
 
-#include <algorithm>
-
+#include "admission.h"
 #include "construction.h"
+#include "handover.h"
 #include "internals.h"
 #include "shortcuts.h"
 #include "state.h"
-
-#if PY2CPP_SINCE(13)
-extern "C" PyAPI_FUNC(PyObject*) _PyObject_FunctionStr(PyObject* callable);
-#endif
 
 namespace py2cpp::runtime {
 namespace {
 
 constexpr size_t has_spare_place = PY_VECTORCALL_ARGUMENTS_OFFSET;
 
+/// Leaves out one whose vectorcall some other extension has replaced.
 bool is_any_function(Object object) {
-  return is_compiled_function(object) || PyFunction_Check(object);
+  return is_compiled_function(object) ||
+         (PyFunction_Check(object) && as_function(object)->vectorcall == run_bytecode);
 }
 
-Object call_with_receiver(Object callee, Object receiver, Object* arguments, size_t count,
-                          Object keywords) {
-  arguments[-1] = receiver;
-  return as_function(callee)->vectorcall(callee, arguments - 1, count + 1, keywords);
+PY2CPP_INLINE Object call_function(Thread* thread, Object function, Arguments arguments,
+                                   Object keywords) {
+  Object result =
+      arguments.given.any() && !is_compiled_function(function)
+          ? call_bytecode(thread, function, arguments, keywords)
+          : as_function(function)->vectorcall(function, arguments.items,
+                                              vectorcall_count(arguments, keywords), keywords);
+  release(function);
+  return result;
+}
+
+/// As in the interpreter, the method object is gone before the function starts.
+Object call_bound_function(Thread* thread, Object method, Arguments arguments, Object keywords) {
+  Object function = retain(PyMethod_GET_FUNCTION(method));
+  arguments.items[-1] = retain(PyMethod_GET_SELF(method));
+  release(method);
+  return call_function(thread, function,
+                       {arguments.items - 1, arguments.count + 1, arguments.given.with_new_first()},
+                       keywords);
+}
+
+/// In the order in which the interpreter pops them.
+PY2CPP_INLINE void release_operands(Object callee, Arguments arguments) {
+  if (!PY2CPP_SINCE(14)) release(callee);
+  arguments.release_given();
+  if (PY2CPP_SINCE(14)) release(callee);
 }
 
 /// Calls a C function without the layers above it, or declines if its convention does not fit.
@@ -90,64 +110,56 @@ PY2CPP_INLINE Object after_call(Thread* thread, Object result) {
   return null;
 }
 
-/// `count` is that of the positional arguments.
-PY2CPP_INLINE Object call_any(Thread* thread, Object callee, Object* arguments, size_t count,
-                              Object keywords) {
-  if (is_any_function(callee)) {
-    return as_function(callee)->vectorcall(callee, arguments, count, keywords);
-  }
+PY2CPP_INLINE Object call_any(Thread* thread, Object callee, Arguments arguments, Object keywords) {
+  if (is_any_function(callee)) return call_function(thread, callee, arguments, keywords);
   if (PyMethod_Check(callee) && is_any_function(PyMethod_GET_FUNCTION(callee))) {
-    return call_with_receiver(PyMethod_GET_FUNCTION(callee), PyMethod_GET_SELF(callee), arguments,
-                              count, keywords);
+    return call_bound_function(thread, callee, arguments, keywords);
   }
-  return after_call(thread, call_other(thread, callee, arguments, count, keywords));
+  Object result =
+      call_other(thread, callee, arguments.items, positional_count(arguments, keywords), keywords);
+  release_operands(callee, arguments);
+  return after_call(thread, result);
 }
 
-Object call_boxing_from(size_t first, Thread* thread, Object callee, Values values) {
-  const size_t count = count_of(values);
+PY2CPP_INLINE Arguments arguments_for(Method method, Arguments with_receiver) {
+  const auto [items, count, given] = with_receiver;
+  if (method.wants_receiver) return with_receiver;
+  if (given.has(0)) release(items[0]);
+  return {items + 1, count - 1, given.without_first()};
+}
+
+template <typename Callee>
+Object box_and_call(Thread* thread, Callee callee, Values values) {
+  const auto count = static_cast<uint32_t>(count_of(values));
   Object* objects = static_cast<Object*>(alloca((count + 1) * sizeof(Object))) + 1;
   unpack_values(values, objects);
-  if (first > 0) release(objects[0]);
-  Object result = call_array(thread, callee, objects + first, count - first);
-  std::for_each(objects + first, objects + count, release_if_bound);
-  return result;
-}
-
-void report_not_iterable(Object callee, Object positional) {
-  const char* type = Py_TYPE(positional)->tp_name;
-  if (PY2CPP_SINCE(15)) {
-    PyErr_Format(PyExc_TypeError, "Value after * must be an iterable, not %.200s", type);
-  } else if (const Reference name{_PyObject_FunctionStr(callee)}) {
-    PyErr_Format(PyExc_TypeError, "%U argument after * must be an iterable, not %.200s", name.get(),
-                 type);
-  }
+  return call_array(thread, callee, {objects, count, Given::all()});
 }
 
 }  // namespace
 
-Object call_array(Thread* thread, Object callee, Object* arguments, size_t count) {
-  return call_any(thread, callee, arguments, count, null);
+Object call_array(Thread* thread, Object callee, Arguments arguments) {
+  return call_any(thread, callee, arguments, null);
 }
 
-Object call_array(Thread* thread, Object callee, Object* arguments, size_t count, Object keywords) {
-  return call_any(thread, callee, arguments, count - PyTuple_GET_SIZE(keywords), keywords);
+Object call_array(Thread* thread, Object callee, Arguments arguments, Object keywords) {
+  return call_any(thread, callee, arguments, keywords);
 }
 
-Object call_unpacked(Object callee, Object positional, Object keywords) {
-  if (!Py_TYPE(positional)->tp_iter && !PySequence_Check(positional)) {
-    report_not_iterable(callee, positional);
-    return null;
-  }
-  const Reference arguments(PySequence_Tuple(positional));
-  return arguments ? PyObject_Call(callee, arguments.get(), keywords) : null;
+Object call_array(Thread* thread, Method method, Arguments arguments) {
+  return call_array(thread, method.callable, arguments_for(method, arguments));
+}
+
+Object call_array(Thread* thread, Method method, Arguments arguments, Object keywords) {
+  return call_array(thread, method.callable, arguments_for(method, arguments), keywords);
 }
 
 Object call_boxing(Thread* thread, Object callee, Values arguments) {
-  return call_boxing_from(0, thread, callee, arguments);
+  return box_and_call(thread, callee, arguments);
 }
 
 Object call_boxing(Thread* thread, Method method, Values arguments) {
-  return call_boxing_from(method.wants_receiver ? 0 : 1, thread, method.callable, arguments);
+  return box_and_call(thread, method, arguments);
 }
 
 }  // namespace py2cpp::runtime

@@ -6,10 +6,9 @@
 #include <array>
 #include <string_view>
 
-#include "admission.h"
+#include "functions.h"
 #include "internals.h"
 #include "lookalike.h"
-#include "py2cpp/function.h"
 
 namespace py2cpp::runtime {
 
@@ -68,8 +67,8 @@ Object make_recording(PyTypeObject* type, Object arguments, Object keywords) {
   Object caller = compiled_caller(0);
   if (!caller) return make(type, arguments, keywords);
   const Reference code(retain(as_function(caller)->func_code));
-  const vectorcallfunc entry = std::exchange(as_function(caller)->vectorcall, run_bytecode);
-  make_genuine(caller);
+  const vectorcallfunc entry = as_function(caller)->vectorcall;
+  make_interpreted(caller);
   Object made = make(type, arguments, keywords);
   if (as_function(caller)->func_code == code.get()) {
     as_function(caller)->vectorcall = entry;

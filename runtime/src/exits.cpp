@@ -14,16 +14,16 @@ namespace py2cpp::runtime {
 namespace {
 
 /// Leaves `from` with nothing to release.
-void move_frame(InterpreterFrame& from, InterpreterFrame& to, SlotList owned) {
+void move_frame(InterpreterFrame& from, InterpreterFrame& to, SlotList owned, Given given) {
   const int size = from.size();
   std::memcpy(&to, &from, sizeof from + size * sizeof(Slot));
   to.set_size(size);
-  own_contents(to, owned);
+  own_contents(to, owned, given);
   if (to.frame_object) point_at(to.frame_object, to);
 
   from.frame_object = nullptr;
   from.locals = null;
-  for (const int slot : owned) from.slots()[slot] = Slot::empty();
+  std::fill_n(from.slots(), size, Slot::empty());
 }
 
 /// The first instruction copies them in, over whatever is there.
@@ -34,48 +34,46 @@ void drop_free_cells(InterpreterFrame& frame) {
 
 /// Finishes the call whose frame, `compiled`, is the thread's innermost.
 Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled, const Site& site,
-                 Values values, SlotList owned) {
+                 Values values, SlotList owned, Given given) {
   count_exit(function, compiled.function(), site.line);
   InterpreterFrame& frame =
       push_frame(thread, function.code->co_nlocalsplus + function.code->co_stacksize);
 
   lend_free_cells(compiled);
-  move_frame(compiled, frame, owned);
+  move_frame(compiled, frame, owned, given);
   current_frame(thread) = &frame;
   write_state(frame, site, values);
   if (site.offset == 0) drop_free_cells(frame);
   unlink(thread, frame);
 
-  Object result = interpret(thread, frame, site.offset);
-#if !PY2CPP_SINCE(12)
-  // Later interpreters end the frame themselves.
-  clear_frame(frame);
-  release(to_object(frame.code()));
-  pop_frame(thread, frame);
-#endif
+  Object result = finish_in_interpreter(thread, frame, site.offset);
   link(thread, compiled);
   return result;
 }
 
-}  // namespace
-
-Object Activation::exit(int site, Values values, const SlotList& owned) {
-  return exit_from(thread_, *function_, *frame_, function_->sites[site], values, owned);
+Object exit_without_frame(Call call, Function& function, std::span<const Object> arguments,
+                          const Site& site, Values values) {
+  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+    std::ranges::transform(arguments, frame.slots(), Slot::lending);
+    return exit_from(call.thread, function, frame, site, values, {}, call.given);
+  });
 }
 
-Object Leaf::exit(Call call, Function& function, int site, Values values) {
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
-    return exit_from(call.thread, function, frame, function.sites[site], values, {});
-  });
+}  // namespace
+
+Object Activation::exit(int site, Values values, const SlotList& owned, Given given) {
+  return exit_from(thread_, *function_, *frame_, function_->sites[site], values, owned, given);
+}
+
+Object exit_leaf(Call call, Function& function, std::span<const Object> arguments, int site,
+                 Values values) {
+  return exit_without_frame(call, function, arguments, function.sites[site], values);
 }
 
 Object decline(Call call, Function& function, const Object* arguments) {
   const Site start = {0, function.code->co_firstlineno, 0, ""};
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
-    std::transform(arguments, arguments + parameter_count(function.code), frame.slots(),
-                   Slot::lending);
-    return exit_from(call.thread, function, frame, start, Pack<>().values(), {});
-  });
+  const size_t count = parameter_count(function.code);
+  return exit_without_frame(call, function, {arguments, count}, start, Pack<>().values());
 }
 
 }  // namespace py2cpp::runtime

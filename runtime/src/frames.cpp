@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "functions.h"
 #include "internals.h"
 
 namespace py2cpp::runtime {
@@ -37,11 +38,25 @@ void own(Slot& slot) { slot = Slot::owning(retain_if_bound(slot.object())); }
 
 }  // namespace
 
-void own_contents(InterpreterFrame& frame, SlotList owned) {
+void own_contents(InterpreterFrame& frame, SlotList owned, Given given) {
   own(frame.function_slot);
   own(frame.code_slot);
   for (Slot& slot : std::span(frame.slots(), frame.size())) own(slot);
   for (const int slot : owned) release_if_bound(frame.slots()[slot].object());
+  for (int slot = 0; slot < parameter_count(frame.code()); ++slot) {
+    if (given.has(slot)) release_if_bound(frame.slots()[slot].object());
+  }
+}
+
+Object finish_in_interpreter(Thread* thread, InterpreterFrame& frame, int offset) {
+  Object result = interpret(thread, frame, offset);
+#if !PY2CPP_SINCE(12)
+  // Later interpreters end the frame themselves.
+  clear_frame(frame);
+  release(to_object(frame.code()));
+  pop_frame(thread, frame);
+#endif
+  return result;
 }
 
 void clear_frame(InterpreterFrame& frame) {
@@ -60,8 +75,8 @@ void clear_frame(InterpreterFrame& frame) {
   release(frame.function_slot.object());
 }
 
-void close_observed(InterpreterFrame& frame, const SlotList& owned) {
-  own_contents(frame, owned);
+void close_observed(InterpreterFrame& frame, const SlotList& owned, Given given) {
+  own_contents(frame, owned, given);
   clear_frame(frame);
   release(to_object(frame.code()));
 }
@@ -93,17 +108,17 @@ bool Activation::pause(int offset) {
   return run_pending_work(thread_);
 }
 
-bool Leaf::pause(Call call, Function& function, int offset) {
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+bool pause_leaf(Thread* thread, PyFunctionObject* callee, Function& function, int offset) {
+  return with_stand_in_frame({thread, callee}, function, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
-    return run_pending_work(call.thread);
+    return run_pending_work(thread);
   });
 }
 
-Object Leaf::add_traceback(Call call, Function& function, int offset) {
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+Object fail_leaf(Thread* thread, PyFunctionObject* callee, Function& function, int offset) {
+  return with_stand_in_frame({thread, callee}, function, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
-    add_innermost_to_traceback(call.thread);
+    add_innermost_to_traceback(thread);
     return null;
   });
 }

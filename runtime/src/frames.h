@@ -5,8 +5,13 @@
 
 namespace py2cpp::runtime {
 
-/// Gives a compiled frame a reference to all that it holds, as an interpreted one has.
-void own_contents(InterpreterFrame& frame, SlotList owned);
+/// Gives a compiled frame a reference to all that it holds, as an interpreted one has. It has one
+/// already to the arguments that were given, and in the other slots that are listed.
+void own_contents(InterpreterFrame& frame, SlotList owned, Given given);
+
+/// Has the interpreter run a frame that owns its contents, is on top of the data stack and is not
+/// linked. The frame is gone afterwards.
+Object finish_in_interpreter(Thread* thread, InterpreterFrame& frame, int offset);
 
 /// Releases what a frame holds, bar its code, or leaves it to the frame object if there is one.
 void clear_frame(InterpreterFrame& frame);
@@ -32,7 +37,7 @@ auto with_stand_in_frame(Call call, const Function& function, Action action) {
   link(call.thread, frame);
   const auto result = action(frame);
   unlink(call.thread, frame);
-  if (frame.frame_object || frame.locals) close_observed(frame, {});
+  if (frame.frame_object || frame.locals) close_observed(frame, {}, {});
   pop_frame(call.thread, frame);
   return result;
 }

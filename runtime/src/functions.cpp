@@ -87,7 +87,7 @@ PyTypeObject* make_function_type() {
 
 bool prepare_function_type() {
   // The number changes whenever extensions built before and after could not share the type.
-  constexpr const char* key = "py2cpp.function.1";
+  constexpr const char* key = "py2cpp.function.2";
   Object shared = PyInterpreterState_GetDict(PyInterpreterState_Get());
   compiled_function_type = reinterpret_cast<PyTypeObject*>(PyDict_GetItemString(shared, key));
   if (compiled_function_type) return true;

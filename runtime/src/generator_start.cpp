@@ -6,6 +6,7 @@
 #include "frames.h"
 #include "functions.h"
 #include "generators.h"
+#include "handover.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -67,7 +68,7 @@ void start_generator_frame(InterpreterFrame& frame, Call call, const Function& f
     frame.slots()[i] = Slot::lending(i < parameters ? arguments[i] : null);
   }
   lend_free_cells(frame);
-  own_contents(frame, {});
+  own_contents(frame, {}, call.given);
 }
 
 bool make_cells(InterpreterFrame& frame) {
@@ -90,7 +91,11 @@ Object make_generator(Call call, Function& function, const Object* arguments) {
   PyTypeObject* type = lookalike_for(code);
   PyGenObject* generator =
       PyObject_GC_NewVar(PyGenObject, type->tp_base, code->co_nlocalsplus + code->co_stacksize);
-  if (!generator) return null;
+  if (!generator) {
+    const auto count = static_cast<uint32_t>(parameter_count(code));
+    Arguments{const_cast<Object*>(arguments), count, call.given}.release_given();
+    return null;
+  }
   constexpr size_t fields_size = offsetof(PyGenObject, gi_iframe) - sizeof(PyObject);
   std::memset(to_object(generator) + 1, 0, fields_size);
 #if !PY2CPP_SINCE(12)
@@ -107,14 +112,15 @@ Object make_generator(Call call, Function& function, const Object* arguments) {
   return give_body(object.release(), function, type);
 }
 
-Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
+Object start_generator(Object callable, const Object* arguments, size_t count_and_flags,
                        Object keywords, Function& function, Invoker invoke) {
   const bool tracks_origin =
       (function.code->co_flags & CO_COROUTINE) && current_thread()->coroutine_origin_tracking_depth;
   if (function.start_offset < 0 || tracks_origin) {
-    return adopt(Reference(run_bytecode(callable, arguments, count_and_flag, keywords)), function);
+    const Arguments all = arguments_of(arguments, count_and_flags, keywords);
+    return adopt(Reference(call_bytecode(current_thread(), callable, all, keywords)), function);
   }
-  return enter(callable, arguments, count_and_flag, keywords, function, invoke);
+  return enter(callable, arguments, count_and_flags, keywords, function, invoke);
 }
 
 }  // namespace py2cpp::runtime

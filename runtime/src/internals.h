@@ -33,6 +33,9 @@ bool attach_to_interpreter();
 /// Whether sys.monitoring has events on for this code object in particular.
 bool has_local_events(const PyCodeObject* code);
 
+/// Which of the two stack entries below a call's arguments is null, if there is no receiver.
+inline constexpr int null_position = PY2CPP_SINCE(13) ? 1 : 0;
+
 /// Runs a frame from the instruction at `offset`. The frame must not be linked.
 Object interpret(Thread* thread, InterpreterFrame& frame, int offset);
 

@@ -73,7 +73,8 @@ class Sorting {
     for (size_t index = 0; index < size_; ++index) {
       Object item = layout::list_items(list_)[index];
       Object arguments[] = {null, item};
-      Object key = options_.key ? call_array(thread, options_.key, arguments + 1, 1) : item;
+      Object key =
+          options_.key ? call_array(thread, retain(options_.key), {arguments + 1, 1}) : item;
       if (!key) {
         release_keys(0, index);
         return false;

@@ -44,10 +44,7 @@ Object unpack_value(ValueKind kind, uint64_t word) {
   }
 }
 
-/// Where a method load leaves null for a callable that does not want the receiver.
-constexpr int null_position = PY2CPP_SINCE(13) ? 1 : 0;
-
-/// Compiled code has None above such a callable.
+/// Compiled code has None above a callable that does not want the receiver.
 void drop_receiver(Slot* pair) {
   release_if_bound(pair[1].object());
   pair[1 - null_position] = pair[0];

@@ -52,16 +52,6 @@ def observe_introspection_of_memory():
     return type(iter(items)) in map(type, holders)
 
 
-def is_freed_by_del(resource):
-    watcher = weakref.ref(resource)
-    del resource
-    return watcher() is None
-
-
-def observe_lifetime_of_arguments():
-    return is_freed_by_del(Resource())
-
-
 def names_in_caller():
     return sorted(sys._getframe(1).f_locals)
 
@@ -78,6 +68,12 @@ def observe_locals_seen_from_outside():
 def observe_exact_type_of_functions():
     assert isinstance(doubled_twice, types.FunctionType)
     return type(doubled_twice) is types.FunctionType
+
+
+def is_freed_by_del(resource):
+    watcher = weakref.ref(resource)
+    del resource
+    return watcher() is None
 
 
 def observe_exact_type_of_generators():

@@ -54,10 +54,6 @@ def test_introspection_of_memory(both):
     assert both("print(m.observe_introspection_of_memory())") == ["True", "False"]
 
 
-def test_lifetime_of_arguments(both):
-    assert both("print(m.observe_lifetime_of_arguments())") == ["True", "False"]
-
-
 def test_locals_seen_from_outside(both):
     assert both("print(m.observe_locals_seen_from_outside())") == [
         "(['count', 'total'], 2001)",
@@ -67,6 +63,11 @@ def test_locals_seen_from_outside(both):
 
 def test_exact_type_of_functions(both):
     assert both("print(m.observe_exact_type_of_functions())") == ["True", "False"]
+
+
+def test_a_starred_call_from_bytecode_holds_its_arguments(python, both):
+    program = "print(m.is_freed_by_del(m.Resource()), m.is_freed_by_del(*[m.Resource()]))"
+    assert both(program) == [f"True {python.version >= (3, 12)}", "True False"]
 
 
 def test_exact_type_of_generators(both):

@@ -1,11 +1,10 @@
 """An extension runs, compiled, on the first and the latest patch release of its Python version."""
 
-import fcntl
 import shutil
 
 import pytest
 
-from support import BUILD, Python, run_main, write_files
+from support import BUILD, Python, install_once, run_main, write_files
 from support.cases import cases_for_each_python
 from support.processes import run
 
@@ -14,17 +13,9 @@ pytestmark = pytest.mark.skipif(not shutil.which("micromamba"), reason="it needs
 
 def install(version, patch):
     prefix = BUILD / "pythons" / f"{version}.{patch.replace('*', 'latest')}"
-    prefix.parent.mkdir(parents=True, exist_ok=True)
-    with open(prefix.parent / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (prefix / "complete").exists():
-            shutil.rmtree(prefix, ignore_errors=True)
-            wanted = (
-                f"python={version}.{patch}",
-                f"python_abi={version}=*_cp{version.replace('.', '')}",
-            )
-            run(["micromamba", "create", "--yes", "-p", prefix, "-c", "conda-forge", *wanted])
-            (prefix / "complete").touch()
+    wanted = f"python={version}.{patch}", f"python_abi={version}=*_cp{version.replace('.', '')}"
+    command = ["micromamba", "create", "--yes", "-p", prefix, "-c", "conda-forge", *wanted]
+    install_once(prefix, lambda: run(command))
     return Python.find(prefix / "bin" / "python")
 
 

@@ -1,13 +1,12 @@
 """Packages from PyPI, compiled whole and unmodified, give each of their tests the same outcome."""
 
-import fcntl
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from support import BUILD, Python
+from support import BUILD, Python, install_once
 from support.outcomes import SUITES, Run, assert_only_known, read_known, run_unittests
 
 DOWNLOADS = BUILD / "tests" / "packages"
@@ -39,16 +38,15 @@ PACKAGES = [
 def install(package, python):
     """Makes a virtual environment that holds the source distribution and what its tests need."""
     home = DOWNLOADS / f"{package}-{python}"
-    home.mkdir(parents=True, exist_ok=True)
-    with open(home / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (home / "complete").exists():
-            python.run("-m", "venv", "--clear", home / "venv")
-            inner = Python.find(home / "venv" / "bin" / "python")
-            inner.run("-m", "pip", "install", "pytest", *package.requirements)
-            only_source = ("--no-deps", "--no-binary", package.name, "--dest", home)
-            inner.run("-m", "pip", "download", *only_source, f"{package.name}=={package.version}")
-            (home / "complete").touch()
+
+    def make_home():
+        python.run("-m", "venv", home / "venv")
+        inner = Python.find(home / "venv" / "bin" / "python")
+        inner.run("-m", "pip", "install", "pytest", *package.requirements)
+        only_source = ("--no-deps", "--no-binary", package.name, "--dest", home)
+        inner.run("-m", "pip", "download", *only_source, f"{package.name}=={package.version}")
+
+    install_once(home, make_home)
     return Python.find(home / "venv" / "bin" / "python"), home / f"{package}.tar.gz"
 
 

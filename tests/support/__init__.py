@@ -2,7 +2,7 @@
 
 from support.comparison import assert_same_output, run_main
 from support.compiler import Compiler
-from support.files import BUILD, ROOT, assert_matches_golden, write_files
+from support.files import BUILD, ROOT, assert_matches_golden, install_once, write_files
 from support.interpreters import Python, pythons
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Python",
     "assert_matches_golden",
     "assert_same_output",
+    "install_once",
     "pythons",
     "run_main",
     "write_files",

@@ -1,6 +1,8 @@
 """Where things are, and files that tests write or compare."""
 
+import fcntl
 import os
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -16,6 +18,17 @@ def write_files(folder, files):
         is_text = isinstance(content, str)
         path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
     return folder
+
+
+def install_once(folder, install):
+    """Has `install` make the folder, unless an earlier run or another worker has finished that."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "complete").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            install()
+            (folder / "complete").touch()
 
 
 def assert_matches_golden(text, golden):

@@ -1,4 +1,5 @@
-// Calls from compiled code. Arguments are borrowed, and results are owned.
+// Calls from compiled code. They take over the callee and any argument that is `stolen`, and their
+// results are owned.
 #pragma once
 
 #include "py2cpp/attributes.h"
@@ -10,41 +11,27 @@ namespace py2cpp::runtime {
 
 // Calls of anything. These may use the place before the first argument.
 
-Object call_array(Thread* thread, Object callee, Object* arguments, size_t count);
-/// The last arguments go with the keywords, and are included in the count.
-Object call_array(Thread* thread, Object callee, Object* arguments, size_t count, Object keywords);
+Object call_array(Thread* thread, Object callee, Arguments arguments);
+Object call_array(Thread* thread, Object callee, Arguments arguments, Object keywords);
+/// The first argument is the receiver.
+Object call_array(Thread* thread, Method method, Arguments arguments);
+Object call_array(Thread* thread, Method method, Arguments arguments, Object keywords);
 
-template <typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE Object call(AnyFrame& frame, Object callee, Arguments... arguments) {
+template <typename AnyFrame, typename Callee, typename... Types>
+PY2CPP_INLINE Object call(AnyFrame& frame, Callee callee, Types... arguments) {
   Object array[] = {null, arguments...};
-  return call_array(frame.thread(), callee, array + 1, sizeof...(arguments));
+  return call_array(frame.thread(), callee, {array + 1, sizeof...(Types), given_among<Types...>});
 }
 
-template <typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE Object call(AnyFrame& frame, Method method, Object receiver, Arguments... arguments) {
-  Object array[] = {null, receiver, arguments...};
-  const size_t extra = method.wants_receiver;
-  return call_array(frame.thread(), method.callable, array + 2 - extra,
-                    sizeof...(arguments) + extra);
-}
-
-template <typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE Object call_keywords(AnyFrame& frame, Object keywords, Object callee,
-                                   Arguments... arguments) {
+template <typename AnyFrame, typename Callee, typename... Types>
+PY2CPP_INLINE Object call_keywords(AnyFrame& frame, Object keywords, Callee callee,
+                                   Types... arguments) {
   Object array[] = {null, arguments...};
-  return call_array(frame.thread(), callee, array + 1, sizeof...(arguments), keywords);
+  return call_array(frame.thread(), callee, {array + 1, sizeof...(Types), given_among<Types...>},
+                    keywords);
 }
 
-template <typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE Object call_keywords(AnyFrame& frame, Object keywords, Method method, Object receiver,
-                                   Arguments... arguments) {
-  Object array[] = {null, receiver, arguments...};
-  const size_t extra = method.wants_receiver;
-  return call_array(frame.thread(), method.callable, array + 2 - extra,
-                    sizeof...(arguments) + extra, keywords);
-}
-
-/// callee(*positional, **keywords)
+/// callee(*positional, **keywords). Takes over all three references.
 Object call_unpacked(Object callee, Object positional, Object keywords = null);
 
 // Calls of a function that was predicted. If it is some other, the arguments are boxed.
@@ -61,24 +48,26 @@ PY2CPP_INLINE bool is_function(Object callee) {
   return is_compiled_function(callee) && as_function(callee)->vectorcall == entry<Body, Info>;
 }
 
-template <auto Body, Function& Info, typename... Arguments>
-PY2CPP_INLINE ReturnOf<Body> call_body(Thread* thread, Object callee, Arguments... arguments) {
+template <auto Body, Function& Info, typename... Types>
+PY2CPP_INLINE ReturnOf<Body> call_body(Thread* thread, Object callee, Types... arguments) {
   ++Info.calls;
-  return Body(Call{thread, as_function(callee)}, arguments...);
+  const auto result = Body(Call{thread, as_function(callee), given_among<Types...>}, arguments...);
+  release(callee);
+  return result;
 }
 
-template <auto Body, Function& Info, typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Object callee, Arguments... arguments) {
+template <auto Body, Function& Info, typename AnyFrame, typename... Types>
+PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Object callee, Types... arguments) {
   Thread* thread = frame.thread();
   if (is_function<Body, Info>(callee) && is_clear_to_call(thread, Info.code)) [[likely]] {
     return call_body<Body, Info>(thread, callee, arguments...);
   }
-  return call_boxing(thread, callee, Pack<Arguments...>(arguments...).values());
+  return call_boxing(thread, callee, Pack<Types...>(arguments...).values());
 }
 
-template <auto Body, Function& Info, typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Object receiver,
-                                  Arguments... arguments) {
+template <auto Body, Function& Info, typename AnyFrame, typename Receiver, typename... Types>
+PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Receiver receiver,
+                                  Types... arguments) {
   constexpr bool takes_receiver = Signature<decltype(Body)>::arity > sizeof...(arguments);
   Thread* thread = frame.thread();
   if (method.wants_receiver == takes_receiver && is_function<Body, Info>(method.callable) &&
@@ -86,10 +75,11 @@ PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Object receive
     if constexpr (takes_receiver) {
       return call_body<Body, Info>(thread, method.callable, receiver, arguments...);
     } else {
+      if constexpr (std::same_as<Receiver, Stolen>) release(receiver.object);
       return call_body<Body, Info>(thread, method.callable, arguments...);
     }
   }
-  return call_boxing(thread, method, Pack<Object, Arguments...>(receiver, arguments...).values());
+  return call_boxing(thread, method, Pack<Receiver, Types...>(receiver, arguments...).values());
 }
 
 // Calls of a method that subclasses override.
@@ -108,17 +98,16 @@ struct Override {
   }
 };
 
-/// All the overrides have one signature.
-template <typename First, typename... Others, typename... Arguments>
-[[gnu::noinline]] First::Return dispatch(Thread* thread, Method method, Object receiver,
-                                         Arguments... arguments) {
+/// All the overrides have one signature. The first argument is the receiver.
+template <typename First, typename... Others, typename... Types>
+[[gnu::noinline]] First::Return dispatch(Thread* thread, Method method, Types... arguments) {
   typename First::Return result{};
   if (method.wants_receiver && is_compiled_function(method.callable) &&
-      (First::try_call(thread, method.callable, result, receiver, arguments...) || ... ||
-       Others::try_call(thread, method.callable, result, receiver, arguments...))) {
+      (First::try_call(thread, method.callable, result, arguments...) || ... ||
+       Others::try_call(thread, method.callable, result, arguments...))) {
     return result;
   }
-  return call_boxing(thread, method, Pack<Object, Arguments...>(receiver, arguments...).values());
+  return call_boxing(thread, method, Pack<Types...>(arguments...).values());
 }
 
 // Calls that have been inlined.
@@ -155,19 +144,22 @@ inline constinit Constructor constructor_of;
 /// Gives the instance if __init__ returned None. Takes over both references.
 Object finish_construction(Object instance, Object returned);
 
-template <auto Body, Function& Info, typename AnyFrame, typename... Arguments>
-PY2CPP_INLINE Object construct(AnyFrame& frame, Object callee, Arguments... arguments) {
+/// Borrows the class and the arguments, as type.__call__ does.
+template <auto Body, Function& Info, typename AnyFrame, typename... Types>
+PY2CPP_INLINE Object construct(AnyFrame& frame, Object callee, Types... arguments) {
   Thread* thread = frame.thread();
   Object init = constructor_of<Info>.initializer(callee);
   if (!init || !is_function<Body, Info>(init) || !is_clear_to_call(thread, Info.code))
       [[unlikely]] {
-    return call_boxing(thread, callee, Pack<Arguments...>(arguments...).values());
+    return call_boxing(thread, retain(callee), Pack<Types...>(arguments...).values());
   }
   retain(init);
   Object instance = new_instance(reinterpret_cast<PyTypeObject*>(callee));
-  Object returned =
-      instance ? as_object(call_body<Body, Info>(thread, init, instance, arguments...)) : null;
-  release(init);
+  if (!instance) [[unlikely]] {
+    release(init);
+    return null;
+  }
+  Object returned = as_object(call_body<Body, Info>(thread, init, instance, arguments...));
   if (returned != Py_None) [[unlikely]]
     return finish_construction(instance, returned);
   release(Py_None);

@@ -12,7 +12,7 @@ namespace py2cpp::runtime {
 using Invoker = Object (*)(Call call, const Object* arguments);
 
 /// Binds the arguments and calls `invoke`, or runs the bytecode if that is what the call needs.
-Object enter(Object callable, const Object* arguments, size_t count_and_flag, Object keywords,
+Object enter(Object callable, const Object* arguments, size_t count_and_flags, Object keywords,
              Function& function, Invoker invoke);
 
 /// Runs the bytecode, because an argument has just failed its guard.
@@ -30,6 +30,11 @@ struct Argument {
     } else {
       return unbox(arguments[Index], value);
     }
+  }
+
+  /// The body's frame will have only the objects.
+  PY2CPP_INLINE static void release_if_unboxed(const Object* arguments, Given given) {
+    if (!std::same_as<T, Object> && given.has(Index)) release(arguments[Index]);
   }
 
   T value{};
@@ -57,6 +62,7 @@ struct Signature<Returned (*)(Call, Parameters...)> {
     if (!(static_cast<Argument<Indexes, Parameters>&>(unboxed).take(arguments) && ...)) {
       return decline(call, function, arguments);
     }
+    (Argument<Indexes, Parameters>::release_if_unboxed(arguments, call.given), ...);
     return as_object(Body(call, static_cast<Argument<Indexes, Parameters>&>(unboxed).value...));
   }
 };
@@ -69,8 +75,8 @@ Object invoke(Call call, const Object* arguments) {
 }
 
 template <auto Body, Function& Info>
-Object entry(Object callable, const Object* arguments, size_t count_and_flag, Object keywords) {
-  return enter(callable, arguments, count_and_flag, keywords, Info, invoke<Body, Info>);
+Object entry(Object callable, const Object* arguments, size_t count_and_flags, Object keywords) {
+  return enter(callable, arguments, count_and_flags, keywords, Info, invoke<Body, Info>);
 }
 
 }  // namespace py2cpp::runtime

@@ -40,7 +40,7 @@ class Local {
 using SlotList = std::span<const int>;
 
 /// Ends a frame that something outside has looked at.
-[[gnu::cold]] void close_observed(InterpreterFrame& frame, const SlotList& owned);
+[[gnu::cold]] void close_observed(InterpreterFrame& frame, const SlotList& owned, Given given);
 
 /// What functions and generators have in common while their frame is linked.
 class Activation {
@@ -86,7 +86,7 @@ class Activation {
   ~Activation() = default;
 
   [[gnu::cold]] bool pause(int offset);
-  [[gnu::cold]] Object exit(int site, Values values, const SlotList& owned);
+  [[gnu::cold]] Object exit(int site, Values values, const SlotList& owned, Given given);
 
   Thread* thread_;
   Function* function_;
@@ -94,15 +94,20 @@ class Activation {
   bool reraised_ = false;
 };
 
-/// The frame of a function with `Size` locals, of which those in `Owned` own their values.
-template <int Size, int... Owned>
+/// The frame of a function with `Size` locals. The first `Parameters` start with the arguments, and
+/// own those that were given. Of the others, those in `Owned` own their values.
+template <int Size, int Parameters, int... Owned>
 class Frame : public Activation {
  public:
-  PY2CPP_INLINE Frame(Call call, Function& function)
-      : Activation(call.thread, function, push_frame(call.thread, Size)) {
+  /// An argument that is unboxed is null here.
+  PY2CPP_INLINE Frame(Call call, Function& function, const Object (&arguments)[Parameters + 1] = {})
+      : Activation(call.thread, function, push_frame(call.thread, Size)), given_(call.given) {
     InterpreterFrame& frame = *frame_;
     frame.start(call.function, function.code, Size);
-    for (int slot = 0; slot < Size; ++slot) frame.slots()[slot] = Slot::empty();
+    for (int slot = 0; slot < Parameters; ++slot) lend(slot, arguments[slot]);
+    for (int slot = Parameters; slot < Size; ++slot) frame.slots()[slot] = Slot::empty();
+    // These are not told apart, so they are all owned or none is.
+    for (int slot = Given::places - 1; slot < Parameters; ++slot) own(slot, call.given);
     link(call.thread, frame);
   }
 
@@ -111,13 +116,24 @@ class Frame : public Activation {
     InterpreterFrame& frame = *frame_;
     unlink(thread, frame);
     if ((word_of(frame.frame_object) | word_of(frame.locals)) != 0) [[unlikely]] {
-      close_observed(frame, owned_);
+      close_observed(frame, owned_, given_);
     } else {
-      for (size_t i = 0; i < owned_.size(); ++i) {
-        release_if_bound(frame.slots()[owned_[release_order(i, owned_.size())]].object());
+      constexpr size_t count = Parameters + sizeof...(Owned);
+      const Given given = given_;
+      for (size_t step = 0; step < count; ++step) {
+        const size_t index = release_order(step, count);
+        if (index < Parameters && !given.has(index)) continue;
+        const size_t slot = index < Parameters ? index : owned_slots_[index - Parameters];
+        release_if_bound(frame.slots()[slot].object());
       }
     }
     pop_frame(thread, frame);
+  }
+
+  /// A parameter that is assigned needs a reference of its own.
+  PY2CPP_INLINE Local local(int slot) {
+    if (slot < Parameters) own(slot, given_);
+    return Activation::local(slot);
   }
 
   /// Shows a value that outlives the call to whoever looks at the frame.
@@ -126,19 +142,43 @@ class Frame : public Activation {
   /// Has the interpreter finish the call.
   template <typename... Types>
   PY2CPP_INLINE Object leave(int site, Types... values) {
-    return exit(site, Pack<Types...>(values...).values(), owned_);
+    return exit(site, Pack<Types...>(values...).values(), owned_, given_);
   }
 
  private:
+  PY2CPP_INLINE void own(int slot, Given owned) {
+    Object argument = frame_->slots()[slot].object();
+    frame_->slots()[slot] = Slot::owning(owned.has(slot) ? argument : retain_if_bound(argument));
+    given_.add(slot);
+  }
+
   static constexpr int owned_slots_[] = {Owned..., 0};
   static constexpr SlotList owned_{owned_slots_, sizeof...(Owned)};
+
+  Given given_;
 };
+
+// What a Leaf does with a frame that is made for the occasion.
+
+[[gnu::cold]] bool pause_leaf(Thread* thread, PyFunctionObject* callee, Function& function,
+                              int offset);
+[[gnu::cold]] Object fail_leaf(Thread* thread, PyFunctionObject* callee, Function& function,
+                               int offset);
+[[gnu::cold]] Object exit_leaf(Call call, Function& function, std::span<const Object> arguments,
+                               int site, Values values);
 
 /// Stands in for a frame, and makes one only when something goes looking for it. Its address is
 /// never taken, so that it dissolves into registers.
+template <int Parameters>
 class Leaf {
  public:
-  PY2CPP_INLINE Leaf(Call call, Function& function) : call_(call), function_(function) {}
+  PY2CPP_INLINE Leaf(Call call, Function& function, const Object (&arguments)[Parameters + 1] = {})
+      : call_(call), function_(function) {
+    for (int slot = 0; slot < Parameters; ++slot) arguments_.items[slot] = arguments[slot];
+  }
+  Leaf(const Leaf&) = delete;
+  Leaf& operator=(const Leaf&) = delete;
+  PY2CPP_INLINE ~Leaf() { Arguments{arguments_.items, Parameters, call_.given}.release_given(); }
 
   PY2CPP_INLINE Thread* thread() const { return call_.thread; }
   PY2CPP_INLINE PyCodeObject* code() const { return function_.code; }
@@ -156,26 +196,29 @@ class Leaf {
     if (!paused) [[likely]]
       return true;
     at(offset);
-    return pause(call_, function_, offset);
+    return pause_leaf(call_.thread, call_.function, function_, offset);
   }
 
   PY2CPP_INLINE Object fail() const {
-    add_traceback(call_, function_, offset_);
+    fail_leaf(call_.thread, call_.function, function_, offset_);
     return null;
   }
 
   template <typename... Types>
-  PY2CPP_INLINE Object leave(int site, Types... values) const {
-    return exit(call_, function_, site, Pack<Types...>(values...).values());
+  PY2CPP_INLINE Object leave(int site, Types... values) {
+    const Held copy = arguments_;
+    return exit_leaf({call_.thread, call_.function, std::exchange(call_.given, {})}, function_,
+                     {copy.items, Parameters}, site, Pack<Types...>(values...).values());
   }
 
  private:
-  [[gnu::cold]] static bool pause(Call call, Function& function, int offset);
-  [[gnu::cold]] static Object add_traceback(Call call, Function& function, int offset);
-  [[gnu::cold]] static Object exit(Call call, Function& function, int site, Values values);
+  struct Held {
+    Object items[Parameters ? Parameters : 1];
+  };
 
   Call call_;
   Function& function_;
+  Held arguments_;
   int offset_ = 0;
 };
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "py2cpp/interpreter.h"
+#include "py2cpp/arguments.h"
 
 namespace py2cpp::runtime {
 
@@ -28,6 +28,7 @@ struct Call {
 
   Thread* thread;
   PyFunctionObject* function;
+  Given given = {};
 };
 
 /// How a generator, coroutine or async generator is started and resumed.

@@ -113,7 +113,7 @@ Object delegate_of(Generator& frame, Object iterable);
 Object wrap_async_yield(Object value);
 
 /// The vectorcall of a generator function, for which `invoke` is to call make_generator.
-Object start_generator(Object callable, const Object* arguments, size_t count_and_flag,
+Object start_generator(Object callable, const Object* arguments, size_t count_and_flags,
                        Object keywords, Function& function, Invoker invoke);
 Object make_generator(Call call, Function& function, const Object* arguments);
 
@@ -121,12 +121,13 @@ template <auto Body>
 inline constinit Function* function_of = nullptr;
 
 template <auto Body>
-Object generator_entry(Object callable, const Object* arguments, size_t count_and_flag,
+Object generator_entry(Object callable, const Object* arguments, size_t count_and_flags,
                        Object keywords) {
   const Invoker invoke = [](Call call, const Object* bound) {
     return make_generator(call, *function_of<Body>, bound);
   };
-  return start_generator(callable, arguments, count_and_flag, keywords, *function_of<Body>, invoke);
+  return start_generator(callable, arguments, count_and_flags, keywords, *function_of<Body>,
+                         invoke);
 }
 
 template <auto Body>

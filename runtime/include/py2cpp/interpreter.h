@@ -31,6 +31,7 @@ class Slot {
   }
 
   PY2CPP_INLINE Object object() const { return reinterpret_cast<Object>(bits_ & ~uncounted); }
+  PY2CPP_INLINE bool is_counted() const { return (bits_ & uncounted) == 0; }
 
   /// From 3.14, the stack also holds offsets and indexes that are not objects.
   static Slot of_integer(intptr_t value) { return Slot(value << 2 | integer_tag); }

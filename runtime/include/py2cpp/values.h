@@ -3,17 +3,12 @@
 
 #include <bit>
 
+#include "py2cpp/arguments.h"
 #include "py2cpp/loop.h"
 #include "py2cpp/method.h"
 #include "py2cpp/result.h"
 
 namespace py2cpp::runtime {
-
-/// An object whose reference is handed over. It may be null.
-struct Stolen {
-  Object object;
-};
-PY2CPP_INLINE Stolen stolen(Object object) { return {object}; }
 
 enum class ValueKind : uint8_t {
   End,

@@ -8,6 +8,7 @@ import math
 import sys
 import traceback
 import warnings
+from pathlib import Path
 
 log = []
 
@@ -124,7 +125,7 @@ for value in (1, 2**62):
 with warnings.catch_warnings(record=True, action="always") as caught:
     for _ in range(1):
         warnings.warn("careful")
-note(caught[0].lineno, caught[0].filename.endswith("top_level_loops.py"))
+note(caught[0].lineno, Path(caught[0].filename) == Path(__file__).with_name("top_level_loops.py"))
 
 # Definitions, annotations and imports.
 made = []

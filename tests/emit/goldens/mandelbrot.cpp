@@ -44,20 +44,20 @@ extern py::Function run_info;
 // Lcg.__init__, at line 8.
 py::Object Lcg_init(py::Call call, py::Object self, py::Object seed) {
   static py::Attribute a_state{s_state};
-  py::Leaf frame(call, Lcg_init_info);
+  py::Leaf<2> frame(call, Lcg_init_info, {self, seed});
   // 9: self.state: int = seed
-  if (!py::init_field(self, a_state, seed)) return frame.leave(0, self, seed);
+  if (!py::init_field(self, a_state, seed)) return frame.leave(0);
   return py::retain(Py_None);
 }
 
-constexpr py::Site Lcg_init_sites[] = {{2, 9, 0, "0 1"}};
+constexpr py::Site Lcg_init_sites[] = {{2, 9, 0, ""}};
 py::Function Lcg_init_info{module, 4, py::entry<Lcg_init, Lcg_init_info>, Lcg_init_sites};
 
 // Lcg.uniform, at line 11.
 py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high) {
   static py::Field f_state{s_state};
   static py::Shape<py::Use::Write, f_state> shape_Lcg;
-  py::Leaf frame(call, Lcg_uniform_info);
+  py::Leaf<1> frame(call, Lcg_uniform_info, {self});
   // 12: self.state = self.state * 48271 % 2147483647
   py::Fields fields = shape_Lcg.of(self);
   py::Object t1;
@@ -65,24 +65,24 @@ py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, doubl
   int64_t t3;
   if (!(t1 = py::peek_field(fields, self, f_state)) || !py::unbox(t1, t2) ||
       !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
-    return frame.leave(0, self, low, high);
+    return frame.leave(0, low, high);
   // 13: return low + (high - low) * (self.state / 2147483647)
   py::Object t4;
   int64_t t5;
   double t6;
   if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
       !py::true_div(t5, 2147483647, t6))
-    return frame.leave(1, self, low, high);
+    return frame.leave(1, low, high);
   return low + (high - low) * t6;
 }
 
-constexpr py::Site Lcg_uniform_sites[] = {{2, 12, 0, "0 1 2"}, {38, 13, 0, "0 1 2"}};
+constexpr py::Site Lcg_uniform_sites[] = {{2, 12, 0, "1 2"}, {38, 13, 0, "1 2"}};
 py::Function Lcg_uniform_info{module, 5, py::entry<Lcg_uniform, Lcg_uniform_info>,
                               Lcg_uniform_sites};
 
 // escape_time, at line 16.
 py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t limit) {
-  py::Leaf frame(call, escape_time_info);
+  py::Leaf<0> frame(call, escape_time_info);
   // 19: for iteration in range(limit):
   py::Object t1;
   if (!(t1 = py::peek_global(g_range)) || !py::expect_builtin(t1, py::builtin::range))
@@ -117,7 +117,7 @@ py::Function escape_time_info{module, 6, py::entry<escape_time, escape_time_info
 
 // render, at line 29.
 py::Object render(py::Call call, double left, double top, double span, int64_t size) {
-  py::Frame<9, 5> frame(call, render_info);
+  py::Frame<9, 0, 5> frame(call, render_info);
   py::Local image = frame.local(5);
   // 30: pixel = span / size
   double pixel;
@@ -152,23 +152,20 @@ py::Object render(py::Call call, double left, double top, double span, int64_t s
       py::Object t4;
       if (!(t4 = py::peek_global(g_escape_time)))
         return frame.leave(4, left, top, size, pixel, ci, column, loop, loop_2);
-      py::Object t5 = py::retain(t4);
-      double t6 = left + static_cast<double>(column) * pixel;
-      py::Object t7;
-      if (!py::expect_not_nan(t6) || !(t7 = py::peek_global(g_MAX_ITERATIONS)) ||
-          !py::expect_same(t7, k_200)) {
-        py::release(t5);
+      double t5 = left + static_cast<double>(column) * pixel;
+      py::Object t6;
+      if (!py::expect_not_nan(t5) || !(t6 = py::peek_global(g_MAX_ITERATIONS)) ||
+          !py::expect_same(t6, k_200))
         return frame.leave(4, left, top, size, pixel, ci, column, loop, loop_2);
-      }
       frame.at(168);
-      py::Result<int64_t> t8 = py::call<escape_time, escape_time_info>(frame, t5, t6, ci, 200L);
-      py::release(t5);
-      if (!t8) return frame.fail();
-      int64_t t9;
-      if (!py::unbox(t8, t9))
+      py::Result<int64_t> t7 =
+          py::call<escape_time, escape_time_info>(frame, py::retain(t4), t5, ci, 200L);
+      if (!t7) return frame.fail();
+      int64_t t8;
+      if (!py::unbox(t7, t8))
         return frame.leave(5, left, top, size, pixel, ci, loop, loop_2,
-                           py::method_of(py::list_type(), s_append), image, t8);
-      if (!py::append(image, py::box(t9))) {
+                           py::method_of(py::list_type(), s_append), image, t7);
+      if (!py::append(image, py::box(t8))) {
         frame.at(182);
         return frame.fail();
       }
@@ -192,7 +189,7 @@ py::Function render_info{module, 7, py::entry<render, render_info>, render_sites
 py::Object run(py::Call call, int64_t scale) {
   static py::Attribute a_uniform{s_uniform};
   static py::Maker new_Lcg{"state"};
-  py::Frame<8, 1> frame(call, run_info);
+  py::Frame<8, 0, 1> frame(call, run_info);
   py::Local rng = frame.local(1);
   // 40: rng = Lcg(77_310_529)
   py::Object t1;
@@ -220,7 +217,6 @@ py::Object run(py::Call call, int64_t scale) {
     if (!t5) return frame.fail();
     frame.at(106);
     py::Result<double> t6 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t5, rng, -2.1, -1.9);
-    py::release(t5);
     if (!t6) return frame.fail();
     double left;
     if (!py::unbox_non_nan(t6, left)) return frame.leave(2, inside, checksum, loop, t6);
@@ -230,31 +226,26 @@ py::Object run(py::Call call, int64_t scale) {
     if (!t7) return frame.fail();
     frame.at(150);
     py::Result<double> t8 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t7, rng, 1.2, 1.4);
-    py::release(t7);
     if (!t8) return frame.fail();
     double top;
     if (!py::unbox_non_nan(t8, top)) return frame.leave(3, inside, checksum, left, loop, t8);
     // 46: for count in render(left, top, 2.6, SIZE):
     py::Object t9;
-    if (!(t9 = py::peek_global(g_render))) return frame.leave(4, inside, checksum, left, top, loop);
-    py::Object t10 = py::retain(t9);
-    py::Object t11;
-    if (!(t11 = py::peek_global(g_SIZE)) || !py::expect_same(t11, k_125)) {
-      py::release(t10);
+    py::Object t10;
+    if (!(t9 = py::peek_global(g_render)) || !(t10 = py::peek_global(g_SIZE)) ||
+        !py::expect_same(t10, k_125))
       return frame.leave(4, inside, checksum, left, top, loop);
-    }
     frame.at(196);
-    py::Object t12 = py::call<render, render_info>(frame, t10, left, top, 2.6, 125L);
-    py::release(t10);
-    if (!t12) return frame.fail();
+    py::Object t11 = py::call<render, render_info>(frame, py::retain(t9), left, top, 2.6, 125L);
+    if (!t11) return frame.fail();
     py::Loop loop_2;
-    if (!(loop_2 = py::sequence_loop(t12)))
-      return frame.leave(5, inside, checksum, loop, py::stolen(t12));
-    py::release(t12);
+    if (!(loop_2 = py::sequence_loop(t11)))
+      return frame.leave(5, inside, checksum, loop, py::stolen(t11));
+    py::release(t11);
     while (true) {
       // 47: if count == MAX_ITERATIONS:
-      py::Object t13;
-      if (!(t13 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t13, k_200))
+      py::Object t12;
+      if (!(t12 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t12, k_200))
         return frame.leave(6, inside, checksum, loop, loop_2);
       int64_t checksum_2;
       while (true) {
@@ -264,9 +255,9 @@ py::Object run(py::Call call, int64_t scale) {
           if (!frame.poll(268)) return frame.fail();
           goto next_1;
         }
-        py::Object t14 = loop_2.peek();
+        py::Object t13 = loop_2.peek();
         int64_t count;
-        if (!py::unbox(t14, count)) return frame.leave(7, inside, checksum, loop, loop_2, t14);
+        if (!py::unbox(t13, count)) return frame.leave(7, inside, checksum, loop, loop_2, t13);
         // 47: if count == MAX_ITERATIONS:
         if (count == 200) {
           // 48: inside += 1
@@ -276,10 +267,10 @@ py::Object run(py::Call call, int64_t scale) {
           inside = inside_2;
         }
         // 49: checksum = (checksum * 31 + count) % 1_000_000_007
+        int64_t t14;
         int64_t t15;
-        int64_t t16;
-        if (!py::mul(checksum, 31, t15) || !py::add(t15, count, t16) ||
-            !py::mod(t16, 1000000007, checksum_2))
+        if (!py::mul(checksum, 31, t14) || !py::add(t14, count, t15) ||
+            !py::mod(t15, 1000000007, checksum_2))
           return frame.leave(9, inside, checksum, count, loop, loop_2);
         bool paused;
         if (!frame.poll(266, paused)) {
@@ -294,26 +285,26 @@ py::Object run(py::Call call, int64_t scale) {
   next_1:;
   }
   // 50: return f"{inside} {checksum}"
-  py::Object t17 = py::box(inside);
+  py::Object t16 = py::box(inside);
   frame.at(272);
-  py::Object t18 = py::format(t17);
-  py::release(t17);
-  if (!t18) return frame.fail();
-  py::Object t19 = py::box(checksum);
+  py::Object t17 = py::format(t16);
+  py::release(t16);
+  if (!t17) return frame.fail();
+  py::Object t18 = py::box(checksum);
   frame.at(278);
-  py::Object t20 = py::format(t19);
-  py::release(t19);
-  if (!t20) {
-    py::release(t18);
+  py::Object t19 = py::format(t18);
+  py::release(t18);
+  if (!t19) {
+    py::release(t17);
     return frame.fail();
   }
-  py::Object t21 = py::concat(t18, k, t20);
-  py::release(t18, t20);
-  if (!t21) {
+  py::Object t20 = py::concat(t17, k, t19);
+  py::release(t17, t19);
+  if (!t20) {
     frame.at(280);
     return frame.fail();
   }
-  return t21;
+  return t20;
 }
 
 constexpr py::Site run_sites[] = {{2, 40, 0, "0"},           {40, 43, 0, "0 2 3"},

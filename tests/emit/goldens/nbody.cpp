@@ -73,20 +73,20 @@ extern py::Function run_listcomp_info;
 // Lcg.__init__, at line 12.
 py::Object Lcg_init(py::Call call, py::Object self, py::Object seed) {
   static py::Attribute a_state{s_state};
-  py::Leaf frame(call, Lcg_init_info);
+  py::Leaf<2> frame(call, Lcg_init_info, {self, seed});
   // 13: self.state: int = seed
-  if (!py::init_field(self, a_state, seed)) return frame.leave(0, self, seed);
+  if (!py::init_field(self, a_state, seed)) return frame.leave(0);
   return py::retain(Py_None);
 }
 
-constexpr py::Site Lcg_init_sites[] = {{2, 13, 0, "0 1"}};
+constexpr py::Site Lcg_init_sites[] = {{2, 13, 0, ""}};
 py::Function Lcg_init_info{module, 4, py::entry<Lcg_init, Lcg_init_info>, Lcg_init_sites};
 
 // Lcg.uniform, at line 15.
 py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, double high) {
   static py::Field f_state{s_state};
   static py::Shape<py::Use::Write, f_state> shape_Lcg;
-  py::Leaf frame(call, Lcg_uniform_info);
+  py::Leaf<1> frame(call, Lcg_uniform_info, {self});
   // 16: self.state = self.state * 48271 % 2147483647
   py::Fields fields = shape_Lcg.of(self);
   py::Object t1;
@@ -94,18 +94,18 @@ py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, doubl
   int64_t t3;
   if (!(t1 = py::peek_field(fields, self, f_state)) || !py::unbox(t1, t2) ||
       !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
-    return frame.leave(0, self, low, high);
+    return frame.leave(0, low, high);
   // 17: return low + (high - low) * (self.state / 2147483647)
   py::Object t4;
   int64_t t5;
   double t6;
   if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
       !py::true_div(t5, 2147483647, t6))
-    return frame.leave(1, self, low, high);
+    return frame.leave(1, low, high);
   return low + (high - low) * t6;
 }
 
-constexpr py::Site Lcg_uniform_sites[] = {{2, 16, 0, "0 1 2"}, {38, 17, 0, "0 1 2"}};
+constexpr py::Site Lcg_uniform_sites[] = {{2, 16, 0, "1 2"}, {38, 17, 0, "1 2"}};
 py::Function Lcg_uniform_info{module, 5, py::entry<Lcg_uniform, Lcg_uniform_info>,
                               Lcg_uniform_sites};
 
@@ -119,16 +119,13 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   static py::Attribute a_vy{s_vy};
   static py::Attribute a_vz{s_vz};
   static py::Attribute a_mass{s_mass};
-  py::Frame<2> frame(call, Body_init_info);
-  frame.lend(0, self);
-  frame.lend(1, rng);
+  py::Frame<2, 2> frame(call, Body_init_info, {self, rng});
   // 22: self.x: float = rng.uniform(-2.0, 2.0)
   frame.at(4);
   py::Method t1 = py::load_method(rng, a_uniform);
   if (!t1) return frame.fail();
   frame.at(34);
   py::Result<double> t2 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t1, rng, -2.0, 2.0);
-  py::release(t1);
   if (!t2) return frame.fail();
   double t3;
   if (!py::unbox_non_nan(t2, t3)) return frame.leave(0, t2);
@@ -139,7 +136,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t4) return frame.fail();
   frame.at(88);
   py::Result<double> t5 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t4, rng, -2.0, 2.0);
-  py::release(t4);
   if (!t5) return frame.fail();
   double t6;
   if (!py::unbox_non_nan(t5, t6)) return frame.leave(2, t5);
@@ -150,7 +146,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t7) return frame.fail();
   frame.at(142);
   py::Result<double> t8 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t7, rng, -2.0, 2.0);
-  py::release(t7);
   if (!t8) return frame.fail();
   double t9;
   if (!py::unbox_non_nan(t8, t9)) return frame.leave(4, t8);
@@ -161,7 +156,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t10) return frame.fail();
   frame.at(196);
   py::Result<double> t11 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t10, rng, -0.5, 0.5);
-  py::release(t10);
   if (!t11) return frame.fail();
   double t12;
   if (!py::unbox_non_nan(t11, t12)) return frame.leave(6, t11);
@@ -172,7 +166,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t13) return frame.fail();
   frame.at(250);
   py::Result<double> t14 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t13, rng, -0.5, 0.5);
-  py::release(t13);
   if (!t14) return frame.fail();
   double t15;
   if (!py::unbox_non_nan(t14, t15)) return frame.leave(8, t14);
@@ -183,7 +176,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t16) return frame.fail();
   frame.at(304);
   py::Result<double> t17 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t16, rng, -0.5, 0.5);
-  py::release(t16);
   if (!t17) return frame.fail();
   double t18;
   if (!py::unbox_non_nan(t17, t18)) return frame.leave(10, t17);
@@ -194,7 +186,6 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   if (!t19) return frame.fail();
   frame.at(358);
   py::Result<double> t20 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t19, rng, 0.5, 1.5);
-  py::release(t19);
   if (!t20) return frame.fail();
   double t21;
   if (!py::unbox_non_nan(t20, t21)) return frame.leave(12, t20);
@@ -213,11 +204,10 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
   static py::Attribute a_sqrt{s_sqrt};
   static py::Field f_x{s_x}, f_y{s_y}, f_z{s_z}, f_vx{s_vx}, f_vy{s_vy}, f_vz{s_vz}, f_mass{s_mass};
   static py::Shape<py::Use::Write, f_x, f_y, f_z, f_vx, f_vy, f_vz, f_mass> shape_Body;
-  py::Frame<14, 3, 5, 13> frame(call, step_info);
+  py::Frame<14, 1, 3, 5, 13> frame(call, step_info, {bodies});
   py::Local a = frame.local(3);
   py::Local b = frame.local(5);
   py::Local body = frame.local(13);
-  frame.lend(0, bodies);
   // 32: for i, a in enumerate(bodies):
   py::Object t1;
   py::Loop loop;
@@ -432,9 +422,8 @@ py::Function step_info{module, 7, py::entry<step, step_info>, step_sites};
 py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
   static py::Field f_vx{s_vx}, f_vy{s_vy}, f_vz{s_vz}, f_mass{s_mass};
   static py::Shape<py::Use::Read, f_vx, f_vy, f_vz, f_mass> shape_Body;
-  py::Frame<3, 2> frame(call, kinetic_energy_info);
+  py::Frame<3, 1, 2> frame(call, kinetic_energy_info, {bodies});
   py::Local b = frame.local(2);
-  frame.lend(0, bodies);
   // 56: for b in bodies:
   py::Loop loop;
   if (!(loop = py::sequence_loop(bodies))) return frame.leave(0, 0.0);
@@ -476,9 +465,8 @@ py::Function kinetic_energy_info{module, 8, py::entry<kinetic_energy, kinetic_en
 py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
   static py::Field f_x{s_x}, f_y{s_y}, f_z{s_z}, f_mass{s_mass};
   static py::Shape<py::Use::Read, f_x, f_y, f_z, f_mass> shape_Body;
-  py::Frame<3, 2> frame(call, moment_of_inertia_info);
+  py::Frame<3, 1, 2> frame(call, moment_of_inertia_info, {bodies});
   py::Local b = frame.local(2);
-  frame.lend(0, bodies);
   // 63: for b in bodies:
   py::Loop loop;
   if (!(loop = py::sequence_loop(bodies))) return frame.leave(0, 0.0);
@@ -518,7 +506,7 @@ py::Function moment_of_inertia_info{module, 9, py::entry<moment_of_inertia, mome
 // run, at line 68.
 py::Object run(py::Call call, int64_t scale) {
   static py::Maker new_Lcg{"state"};
-  py::Frame<4, 1, 3> frame(call, run_info);
+  py::Frame<4, 0, 1, 3> frame(call, run_info);
   py::Local bodies = frame.local(1);
   py::Local rng = frame.local(3);
   py::Object t1 = py::make_cell(rng);
@@ -553,102 +541,91 @@ py::Object run(py::Call call, int64_t scale) {
   }
   py::set_closure(t6, t5);
   py::Object t7;
-  if (!(t7 = py::peek_global(g_range))) return frame.leave(1, scale, py::stolen(t6));
-  py::Object t8 = py::retain(t7);
-  py::Object t9;
-  if (!(t9 = py::peek_global(g_BODY_COUNT)) || !py::expect_same(t9, k_8)) {
-    py::release(t8);
+  py::Object t8;
+  if (!(t7 = py::peek_global(g_range)) || !(t8 = py::peek_global(g_BODY_COUNT)) ||
+      !py::expect_same(t8, k_8))
     return frame.leave(1, scale, py::stolen(t6));
-  }
   frame.at(70);
-  py::Object t10 = py::call(frame, t8, k_8);
-  py::release(t8);
-  if (!t10) {
+  py::Object t9 = py::call(frame, py::retain(t7), k_8);
+  if (!t9) {
     py::release(t6);
     return frame.fail();
   }
   frame.at(80);
-  py::Object t11 = PyObject_GetIter(t10);
-  py::release(t10);
-  if (!t11) {
+  py::Object t10 = PyObject_GetIter(t9);
+  py::release(t9);
+  if (!t10) {
     py::release(t6);
     return frame.fail();
   }
   frame.at(86);
-  py::Object t12 = py::call<run_listcomp, run_listcomp_info>(frame, t6, t11);
-  py::release(t6, t11);
-  if (!t12) return frame.fail();
+  py::Object t11 = py::call<run_listcomp, run_listcomp_info>(frame, t6, py::stolen(t10));
+  if (!t11) return frame.fail();
   frame.at(96);
-  bodies = t12;
+  bodies = t11;
   // 71: for _ in range(STEPS_PER_SCALE * scale):
+  py::Object t12;
   py::Object t13;
-  py::Object t14;
-  int64_t t15;
-  if (!(t13 = py::peek_global(g_range)) || !(t14 = py::peek_global(g_STEPS_PER_SCALE)) ||
-      !py::expect_same(t14, k_6000) || !py::mul(6000, scale, t15) ||
-      !py::expect_builtin(t13, py::builtin::range))
+  int64_t t14;
+  if (!(t12 = py::peek_global(g_range)) || !(t13 = py::peek_global(g_STEPS_PER_SCALE)) ||
+      !py::expect_same(t13, k_6000) || !py::mul(6000, scale, t14) ||
+      !py::expect_builtin(t12, py::builtin::range))
     return frame.leave(2, scale);
-  py::Range loop = py::Range(0, t15);
+  py::Range loop = py::Range(0, t14);
   while (loop.next()) {
     // 72: step(bodies, TIME_STEP)
+    py::Object t15;
     py::Object t16;
-    if (!(t16 = py::peek_global(g_step))) return frame.leave(3, loop);
-    py::Object t17 = py::retain(t16);
-    py::Object t18;
-    double t19;
-    if (!(t18 = py::peek_global(g_TIME_STEP)) || !py::unbox_non_nan(t18, t19)) {
-      py::release(t17);
+    double t17;
+    if (!(t15 = py::peek_global(g_step)) || !(t16 = py::peek_global(g_TIME_STEP)) ||
+        !py::unbox_non_nan(t16, t17))
       return frame.leave(3, loop);
-    }
     frame.at(178);
-    py::Object t20 = py::call<step, step_info>(frame, t17, bodies, t19);
-    py::release(t17);
-    if (!t20) return frame.fail();
-    py::release(t20);
+    py::Object t18 = py::call<step, step_info>(frame, py::retain(t15), bodies, t17);
+    if (!t18) return frame.fail();
+    py::release(t18);
     if (!frame.poll(190)) return frame.fail();
   }
   // 73: return f"{kinetic_energy(bodies):.15e} {moment_of_inertia(bodies):.15e}"
-  py::Object t21;
-  if (!(t21 = py::peek_global(g_kinetic_energy))) return frame.leave(4);
-  py::Object t22 = py::retain(t21);
+  py::Object t19;
+  if (!(t19 = py::peek_global(g_kinetic_energy))) return frame.leave(4);
   frame.at(210);
-  py::Result<double> t23 = py::call<kinetic_energy, kinetic_energy_info>(frame, t22, bodies);
+  py::Result<double> t20 =
+      py::call<kinetic_energy, kinetic_energy_info>(frame, py::retain(t19), bodies);
+  if (!t20) return frame.fail();
+  double t21;
+  if (!py::unbox_non_nan(t20, t21)) return frame.leave(5, t20);
+  py::Object t22 = py::box(t21);
+  frame.at(222);
+  py::Object t23 = py::format(t22, k_15e);
   py::release(t22);
   if (!t23) return frame.fail();
-  double t24;
-  if (!py::unbox_non_nan(t23, t24)) return frame.leave(5, t23);
-  py::Object t25 = py::box(t24);
-  frame.at(222);
-  py::Object t26 = py::format(t25, k_15e);
-  py::release(t25);
-  if (!t26) return frame.fail();
-  py::Object t27;
-  if (!(t27 = py::peek_global(g_moment_of_inertia))) return frame.leave(6, py::stolen(t26));
-  py::Object t28 = py::retain(t27);
+  py::Object t24;
+  if (!(t24 = py::peek_global(g_moment_of_inertia))) return frame.leave(6, py::stolen(t23));
   frame.at(244);
-  py::Result<double> t29 = py::call<moment_of_inertia, moment_of_inertia_info>(frame, t28, bodies);
-  py::release(t28);
-  if (!t29) {
-    py::release(t26);
+  py::Result<double> t25 =
+      py::call<moment_of_inertia, moment_of_inertia_info>(frame, py::retain(t24), bodies);
+  if (!t25) {
+    py::release(t23);
     return frame.fail();
   }
-  double t30;
-  if (!py::unbox_non_nan(t29, t30)) return frame.leave(7, py::stolen(t26), k, t29);
-  py::Object t31 = py::box(t30);
+  double t26;
+  if (!py::unbox_non_nan(t25, t26)) return frame.leave(7, py::stolen(t23), k, t25);
+  py::Object t27 = py::box(t26);
   frame.at(256);
-  py::Object t32 = py::format(t31, k_15e);
-  py::release(t31);
-  if (!t32) {
-    py::release(t26);
+  py::Object t28 = py::format(t27, k_15e);
+  py::release(t27);
+  if (!t28) {
+    py::release(t23);
     return frame.fail();
   }
-  py::Object t33 = py::concat(t26, k, t32);
-  py::release(t26, t32);
-  if (!t33) {
+  py::Object t29 = py::concat(t23, k, t28);
+  py::release(t23, t28);
+  if (!t29) {
     frame.at(258);
     return frame.fail();
   }
-  return t33;
+  return t29;
 }
 
 constexpr py::Site run_sites[] = {{4, 69, 0, "0"},   {42, 70, 1, "0 4"},   {98, 71, 0, "0"},
@@ -658,8 +635,7 @@ py::Function run_info{module, 10, py::entry<run, run_info>, run_sites};
 
 // run.<locals>.<listcomp>, at line 70.
 py::Object run_listcomp(py::Call call, py::Object argument0) {
-  py::Frame<3> frame(call, run_listcomp_info);
-  frame.lend(0, argument0);
+  py::Frame<3, 1> frame(call, run_listcomp_info, {argument0});
   py::Object rng = call.free_cell(0);
   frame.lend(2, rng);
   // 70: bodies = [Body(rng) for _ in range(BODY_COUNT)]
