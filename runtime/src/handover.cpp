@@ -57,12 +57,10 @@ Slot* find_on_stack(InterpreterFrame& frame, std::span<const Object> passed,
 #endif
 
 /// It is not if C code such as operator.call came in between, which may use the arguments again.
-bool is_called_directly(InterpreterFrame& frame, Object callee, const Slot* first, int count,
-                        bool has_keywords) {
-  const int passed = count_being_passed(frame, has_keywords);
-  if (count == passed + 1) return first[-1].object() == callee;
+bool is_called_directly(InterpreterFrame& frame, Object callee, const Slot* first, int receivers) {
+  if (receivers == 1) return first[-1].object() == callee;
   const Slot* pair = first - 2;
-  return count == passed && pair >= frame.stack() && !pair[null_position].object() &&
+  return receivers == 0 && pair >= frame.stack() && !pair[null_position].object() &&
          pair[1 - null_position].object() == callee;
 }
 
@@ -95,12 +93,15 @@ Given take_from_interpreter(Thread* thread, Object callee, std::span<const Objec
   Slot* first = find_on_stack(*frame, passed, has_keywords);
   const auto count = static_cast<int>(passed.size());
   if (!first || std::none_of(first, first + count, is_worth_taking)) return {};
-  if (!is_called_directly(*frame, callee, first, count, has_keywords)) return {};
+  const int written = count_being_passed(*frame, has_keywords);
+  if (written < 0 || !is_called_directly(*frame, callee, first, count - written)) return {};
 
+  // From 3.14, the interpreter releases its own copy of a receiver, not the one on the stack.
+  const int lowest = PY2CPP_SINCE(14) ? count - written : 0;
   Given given;
   for (int place = 0; place < count; ++place) {
     taken[place] = first[place].object();
-    if (!is_worth_taking(first[place])) continue;
+    if (place < lowest || !is_worth_taking(first[place])) continue;
     first[place] = Slot::owning(retain(Py_None));
     given.add(place);
   }

@@ -7,7 +7,10 @@ import weakref
 
 
 class Resource:
-    pass
+    def is_freed_by_del(self):
+        watcher = weakref.ref(self)
+        del self
+        return watcher() is None
 
 
 def doubled_twice(x: float) -> tuple[float, float]:
@@ -68,12 +71,6 @@ def observe_locals_seen_from_outside():
 def observe_exact_type_of_functions():
     assert isinstance(doubled_twice, types.FunctionType)
     return type(doubled_twice) is types.FunctionType
-
-
-def is_freed_by_del(resource):
-    watcher = weakref.ref(resource)
-    del resource
-    return watcher() is None
 
 
 def observe_exact_type_of_generators():

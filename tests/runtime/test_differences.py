@@ -65,9 +65,15 @@ def test_exact_type_of_functions(both):
     assert both("print(m.observe_exact_type_of_functions())") == ["True", "False"]
 
 
-def test_a_starred_call_from_bytecode_holds_its_arguments(python, both):
-    program = "print(m.is_freed_by_del(m.Resource()), m.is_freed_by_del(*[m.Resource()]))"
-    assert both(program) == [f"True {python.version >= (3, 12)}", "True False"]
+def test_what_bytecode_holds_while_it_calls_a_compiled_function(python, both):
+    program = (
+        "R = m.Resource\n"
+        "print(R.is_freed_by_del(R()), R.is_freed_by_del(*[R()]), R().is_freed_by_del())"
+    )
+    assert both(program) == [
+        f"True {python.version >= (3, 12)} True",
+        f"True False {python.version < (3, 14)}",
+    ]
 
 
 def test_exact_type_of_generators(both):

@@ -125,8 +125,10 @@ def call_everything(module):
         list(module.yields(Noisy("yielding")))
         module.wide(Noisy("a0"), d2=Noisy("d2"), d3=Noisy("d3"))
         module.wide(*[holder] * 34)
-        module.Noisy("receiver").forget(Noisy("argument"))
-        getattr(module.Noisy("bound"), "for" + "get")()
+        holder = [Noisy("receiver")]
+        holder[0].forget(Noisy("argument"))
+        getattr(holder[0], "for" + "get")()
+        holder.clear()
         module.has_default.__defaults__ = (Noisy("default"),)
         module.has_default()
         for call in (module.raises, module.keeps):
@@ -140,7 +142,9 @@ def call_everything(module):
         Noisy("callee")(Noisy("argument"))
 
 
-def call_with_stars(module):
+def call_in_other_ways(module):
+    Noisy("receiver").forget(Noisy("argument"))
+    getattr(Noisy("bound"), "for" + "get")()
     module.deletes(*[Noisy("from a list")])
     module.keeps(Noisy("first"), **{"second": Noisy("second")})  # noqa: PIE804
     module.deletes(**{"resource": Noisy("from a dict")})  # noqa: PIE804
@@ -167,4 +171,4 @@ def call_directly():
 def main():
     call_directly()
     call_everything(sys.modules[__name__])
-    call_with_stars(sys.modules[__name__])
+    call_in_other_ways(sys.modules[__name__])

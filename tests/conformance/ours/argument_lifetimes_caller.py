@@ -18,7 +18,7 @@ def main():
 
     print("compiled calls interpreted")
     compiled.call_everything(interpreted)
-    compiled.call_with_stars(interpreted)
+    compiled.call_in_other_ways(interpreted)
 
     print("interpreted calls compiled")
     for _ in range(3):
