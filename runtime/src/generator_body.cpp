@@ -8,11 +8,15 @@
 namespace py2cpp::runtime {
 namespace {
 
-/// An exception thrown into a handler gets the one being handled as its context.
+/// An exception thrown into a handler gets the one being handled as its context. As in
+/// CPython 3.11, that loses the traceback entries that have not been attached to it yet.
 [[gnu::cold]] void chain_to_handled(const _PyErr_StackItem& state) {
   if (!state.exc_value || state.exc_value == Py_None) return;
-  const Reference exception(take_exception());
-  PyErr_SetObject(to_object(Py_TYPE(exception.get())), exception.get());
+  Object parts[3] = {};
+  auto& [type, value, traceback] = parts;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_SetObject(type, value);
+  for (Object part : parts) release_if_bound(part);
 }
 
 void replace_with_runtime_error(const char* kind, const char* name) {

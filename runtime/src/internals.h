@@ -44,6 +44,21 @@ Object take_exception();
 /// Sets the exception again, with no new context. Takes over the reference.
 void restore_exception(Object exception);
 
+/// Puts aside any exception that is set, and restores it in the place of a later one. On 3.11 its
+/// traceback is not attached meanwhile, which could be seen.
+class ExceptionAside {
+ public:
+  ExceptionAside() { PyErr_Fetch(&type_, &value_, &traceback_); }
+  ExceptionAside(const ExceptionAside&) = delete;
+  ExceptionAside& operator=(const ExceptionAside&) = delete;
+  ~ExceptionAside() { PyErr_Restore(type_, value_, traceback_); }
+
+ private:
+  Object type_ = null;
+  Object value_ = null;
+  Object traceback_ = null;
+};
+
 inline InterpreterFrame& frame_of(PyFrameObject* object) {
   return *reinterpret_cast<InterpreterFrame*>(object->f_frame);
 }

@@ -3,6 +3,7 @@
 # ruff: noqa: B023, RET503, UP008
 
 import sys
+import traceback
 import types
 import warnings
 
@@ -133,7 +134,32 @@ def pair(values):
     return left, right
 
 
+def numbers():
+    yield from range(3)
+
+
+def delegate_in_handler():
+    try:
+        yield
+    except KeyError:
+        yield from numbers()
+
+
+def throwing_through_a_handler() -> None:
+    """CPython 3.11 leaves the delegate out of this traceback."""
+    generator = delegate_in_handler()
+    next(generator)
+    generator.throw(KeyError())
+    try:
+        generator.throw(ValueError())
+    except ValueError as error:
+        print(
+            [entry.name for entry in traceback.extract_tb(error.__traceback__)], error.__context__
+        )
+
+
 def main() -> None:
+    throwing_through_a_handler()
     awaiting()
     importing()
     attributes()
