@@ -149,6 +149,9 @@ class Accountant {
 
   void settle(Op* op, const ValueSet& after) {
     if (op->type.is(Kind::State)) return reversed_.push_back(op);
+    if (op->is(Opcode::Receiver) && is_owned(op->operands[1]) && !after.contains(op->operands[1])) {
+      op->code = Opcode::TakeReceiver;
+    }
     Values used;
     op->for_each_value_used([&](Op* value) {
       if (is_owned(value)) used.insert(value);

@@ -99,9 +99,14 @@ void fold(Op* op, Rewriter& rewriter) {
     rewriter.remove();
   } else if (op->is(Opcode::GuardType) && name_of(operand->type.kind()) == op->text) {
     rewriter.remove();
-  } else if ((op->is(Opcode::Truth) || is_unboxing(op)) && operand->type.is_object()) {
+  } else if ((op->is(Opcode::Truth, Opcode::PeekTruth) || is_unboxing(op)) &&
+             operand->type.is_object()) {
     // Whatever made a NaN that is boxed gets a guard of its own, in guard-nans.
-    if (Op* known = rewriter.known_unboxed(operand, op->type)) rewriter.replace(known);
+    if (Op* known = rewriter.known_unboxed(operand, op->type)) {
+      rewriter.replace(known);
+    } else if (op->type.is(Kind::U64) && operand->is(Opcode::Box) && operand->type.is(Kind::Int)) {
+      rewriter.replace(rewriter.unbox(operand, op->type));
+    }
   } else if (op->is(Opcode::Not) && operand->is(Opcode::Not)) {
     rewriter.replace(operand->operands[0]);
   }

@@ -97,6 +97,8 @@ void Specialiser::specialise(Op* op) {
       try_fast_path(op, op->text, op->operands);
       return;
     case Opcode::Truth:
+      if (!try_fast_path(op, "truth", op->operands)) truth(op);
+      return;
     case Opcode::Contains:
     case Opcode::GetItem:
     case Opcode::SetItem:

@@ -19,6 +19,15 @@ bool can_update(Type place, const Op* value) {
   return place.is_inert() && (is_number(value->hint) || value->hint.is(Kind::Bool));
 }
 
+/// As far as the module's own classes go.
+bool is_always_true(const Module& module, llvm::StringRef name) {
+  return module.classes.contains(name.str()) && llvm::all_of(module.classes, [&](const auto& each) {
+           return !module.inherits(each.first, name) ||
+                  (each.second.plain && !module.class_with_member(each.first, "__bool__") &&
+                   !module.class_with_member(each.first, "__len__"));
+         });
+}
+
 }  // namespace
 
 void Specialiser::store_global(Op* op) {
@@ -96,6 +105,13 @@ void Specialiser::store_cell(Op* op) {
   if (cell == module_.cells.end() || !cell->second.is_inert() || !is_likely_unboxed(value)) return;
   Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
   rewriter_.replace(rewriter_.emit(Opcode::UpdateCell, {op->operands[0], number}));
+}
+
+void Specialiser::truth(Op* op) {
+  const Type hint = op->operands[0]->hint.present();
+  bool is_plain = hint.is_inert() || hint.is(Kind::List, Kind::Tuple, Kind::Record, Kind::Set);
+  if (hint.is(Kind::Instance)) is_plain = is_always_true(module_, hint.name());
+  if (is_plain) rewriter_.replace(rewriter_.emit(Opcode::PeekTruth, op->operands));
 }
 
 void Specialiser::unpack(Op* op) {

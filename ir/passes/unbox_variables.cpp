@@ -61,7 +61,8 @@ class Choice {
     Uses uses;
     auto note = [&](const Op* user) {
       if (user->is(Opcode::KeepAlive)) return;
-      bool unboxes = is_unboxing(user) || (user->is(Opcode::Truth) && op->type.is(Kind::Bool));
+      bool unboxes = is_unboxing(user) ||
+                     (user->is(Opcode::Truth, Opcode::PeekTruth) && op->type.is(Kind::Bool));
       (unboxes ? uses.as_number : uses.as_object) = true;
     };
     for (const Op* user : users_.of(op)) {
@@ -74,6 +75,11 @@ class Choice {
   bool is_constant(const Op* value) const {
     const Op* source = value->is(Opcode::StoreLocal) ? value->operands[0] : value;
     return source->is(Opcode::Constant) && !source->type.unboxed().is(Kind::Never);
+  }
+
+  bool is_stored_unboxed(const Op* value) const {
+    const Op* user = users_.only(value);
+    return user && user->is(Opcode::StoreLocal) && chosen_.contains(user);
   }
 
   bool add_if_worthwhile(const Op* op) {
@@ -89,6 +95,9 @@ class Choice {
       return false;
     bool is_computed =
         llvm::any_of(inputs, [&](auto input) { return computed(input.first) == machine; });
+    // As in `1 if found else 0`, for a store that is unboxed.
+    is_computed |= op->number < 0 && is_stored_unboxed(op) &&
+                   llvm::all_of(inputs, [&](auto input) { return is_constant(input.first); });
     bool is_literal = op->is(Opcode::StoreLocal) && is_constant(op);
     if (!is_computed && (uses.as_object || !(uses.as_number || is_literal))) return false;
     chosen_[op] = machine;

@@ -64,6 +64,15 @@ int is_instance_of_class(Object object, Object type) {
   return is_honest_about_class(object) ? 0 : PyObject_IsInstance(object, type);
 }
 
+/// The one function, or none, that the truth of an instance comes from.
+std::pair<inquiry, lenfunc> truth_slots(const PyTypeObject& type) {
+  if (type.tp_as_number && type.tp_as_number->nb_bool) return {type.tp_as_number->nb_bool, nullptr};
+  if (type.tp_as_mapping && type.tp_as_mapping->mp_length) {
+    return {nullptr, type.tp_as_mapping->mp_length};
+  }
+  return {nullptr, type.tp_as_sequence ? type.tp_as_sequence->sq_length : nullptr};
+}
+
 }  // namespace
 
 Object lt(Object a, Object b) { return compare<Py_LT, std::less<>>(a, b); }
@@ -72,6 +81,17 @@ Object eq(Object a, Object b) { return compare<Py_EQ, std::equal_to<>>(a, b); }
 Object ne(Object a, Object b) { return compare<Py_NE, std::not_equal_to<>>(a, b); }
 Object gt(Object a, Object b) { return compare<Py_GT, std::greater<>>(a, b); }
 Object ge(Object a, Object b) { return compare<Py_GE, std::greater_equal<>>(a, b); }
+
+int test::plain_truth(Object object) {
+  const auto slots = truth_slots(*Py_TYPE(object));
+  if (!slots.first && !slots.second) return 1;
+  for (const PyTypeObject* type :
+       {&PyList_Type, &PyDict_Type, &PyTuple_Type, &PyUnicode_Type, &PySet_Type, &PyLong_Type,
+        &PyFloat_Type, &PyBytes_Type, &PyByteArray_Type}) {
+    if (truth_slots(*type) == slots) return PyObject_IsTrue(object);
+  }
+  return -1;
+}
 
 int test::truth(Object object) {
   if (object == Py_None) return 0;

@@ -13,8 +13,7 @@ namespace py2cpp::runtime {
 namespace {
 
 /// The commonest call that needs binding: a few positional arguments, and defaults for the rest.
-bool add_defaults(std::span<Object> slots, size_t arity, Arguments arguments, Call& call) {
-  Object defaults = call.function->func_defaults;
+bool add_defaults(std::span<Object> slots, size_t arity, Arguments& arguments, Object defaults) {
   if (!defaults || arity > slots.size() || arguments.count > arity) return false;
   if (arity - arguments.count > items_of(defaults).size()) return false;
 #pragma GCC unroll 1
@@ -23,7 +22,7 @@ bool add_defaults(std::span<Object> slots, size_t arity, Arguments arguments, Ca
       slots[place] = arguments.items[place];
     } else {
       slots[place] = retain(items_of(defaults).last(arity - place).front());
-      call.given.add(place);
+      arguments.given.add(place);
     }
   }
   return true;
@@ -31,10 +30,11 @@ bool add_defaults(std::span<Object> slots, size_t arity, Arguments arguments, Ca
 
 [[gnu::noinline]] Object enter_slowly(Object callable, Arguments arguments, Object keywords,
                                       Function& function, Invoker invoke) {
-  Call call = {current_thread(), as_function(callable), arguments.given};
-  if (Object few[8]; !keywords && is_clear_to_enter(call.thread, function.code) &&
-                     add_defaults(few, function.plain_arity, arguments, call)) {
-    ++function.calls;
+  const Call call = {current_thread(), as_function(callable)};
+  if (Object few[8];
+      !keywords && is_clear_to_enter(call.thread, function.code) &&
+      add_defaults(few, function.plain_arity, arguments, call.function->func_defaults)) {
+    function.announce_call(arguments.given);
     return invoke(call, few);
   }
   const Admission admission = admit(call.thread, function.code);
@@ -45,8 +45,7 @@ bool add_defaults(std::span<Object> slots, size_t arity, Arguments arguments, Ca
     const size_t size = parameter_count(function.code);
     auto* slots = static_cast<Object*>(alloca(size * sizeof(Object)));
     if (bind_parameters(call.function, arguments, keywords, {slots, size})) {
-      ++function.calls;
-      call.given = Given::all();
+      function.announce_call(Given::all());
       return invoke(call, slots);
     }
   }
@@ -71,8 +70,8 @@ Object enter(Object callable, const Object* items, size_t count_and_flags, Objec
       !is_clear_to_enter(thread, function.code)) [[unlikely]] {
     return enter_slowly(callable, arguments, keywords, function, invoke);
   }
-  ++function.calls;
-  return invoke({thread, as_function(callable), arguments.given}, arguments.items);
+  function.announce_call(arguments.given);
+  return invoke({thread, as_function(callable)}, arguments.items);
 }
 
 }  // namespace py2cpp::runtime

@@ -51,11 +51,12 @@ Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled,
   return result;
 }
 
-Object exit_without_frame(Call call, Function& function, std::span<const Object> arguments,
-                          const Site& site, Values values) {
+Object exit_without_frame(Call call, Function& function, Arguments arguments, const Site& site,
+                          Values values) {
   return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
-    std::ranges::transform(arguments, frame.slots(), Slot::lending);
-    return exit_from(call.thread, function, frame, site, values, {}, call.given);
+    std::transform(arguments.items, arguments.items + arguments.count, frame.slots(),
+                   Slot::lending);
+    return exit_from(call.thread, function, frame, site, values, {}, arguments.given);
   });
 }
 
@@ -65,15 +66,14 @@ Object Activation::exit(int site, Values values, const SlotList& owned, Given gi
   return exit_from(thread_, *function_, *frame_, function_->sites[site], values, owned, given);
 }
 
-Object exit_leaf(Call call, Function& function, std::span<const Object> arguments, int site,
-                 Values values) {
+Object exit_leaf(Call call, Function& function, Arguments arguments, int site, Values values) {
   return exit_without_frame(call, function, arguments, function.sites[site], values);
 }
 
 Object decline(Call call, Function& function, const Object* arguments) {
   const Site start = {0, function.code->co_firstlineno, 0, ""};
-  const size_t count = parameter_count(function.code);
-  return exit_without_frame(call, function, {arguments, count}, start, Pack<>().values());
+  return exit_without_frame(call, function, announced(function, arguments), start,
+                            Pack<>().values());
 }
 
 }  // namespace py2cpp::runtime

@@ -12,10 +12,8 @@ namespace {
 
 /// A frame object that outlives its frame needs its own link to the caller's.
 void remember_caller(PyFrameObject* object) {
-  Object exception = take_exception();
+  const ExceptionAside aside;
   object->f_back = PyFrame_GetBack(object);
-  PyErr_Clear();
-  if (exception) restore_exception(exception);
 }
 
 /// Moves the frame into its frame object, which has room for it.
@@ -32,6 +30,22 @@ void bequeath(InterpreterFrame& frame, PyFrameObject* object) {
   retain(to_object(heir.code()));
   point_at(object, heir);
   if (!PyObject_GC_IsTracked(to_object(object))) PyObject_GC_Track(object);
+}
+
+/// Early releases of 3.11 search the line table for each entry, unless the frame object has a line.
+void add_to_traceback(PyFrameObject* object) {
+  if (PY2CPP_SINCE(12) || object->f_lineno != 0) {
+    PyTraceBack_Here(object);
+    return;
+  }
+  // Compiled code objects never die, so an address stands for an instruction.
+  static std::pair<const char*, int> lines[256];
+  const char* instruction = frame_of(object).instruction;
+  auto& known = lines[word_of(instruction) / code_unit_size % std::size(lines)];
+  if (known.first != instruction) known = {instruction, PyFrame_GetLineNumber(object)};
+  object->f_lineno = known.second;
+  PyTraceBack_Here(object);
+  object->f_lineno = 0;
 }
 
 void own(Slot& slot) { slot = Slot::owning(retain_if_bound(slot.object())); }
@@ -95,7 +109,7 @@ void add_innermost_to_traceback(Thread* thread) {
   PyFrameObject* object = PyEval_GetFrame();
   if (!object && !PyErr_Occurred()) PyErr_NoMemory();
   // A frame that is still in its prologue is passed over, and gets no entry.
-  if (object && &frame_of(object) == current_frame(thread)) PyTraceBack_Here(object);
+  if (object && &frame_of(object) == current_frame(thread)) add_to_traceback(object);
 }
 
 Object Activation::fail() {
@@ -108,17 +122,17 @@ bool Activation::pause(int offset) {
   return run_pending_work(thread_);
 }
 
-bool pause_leaf(Thread* thread, PyFunctionObject* callee, Function& function, int offset) {
-  return with_stand_in_frame({thread, callee}, function, [&](InterpreterFrame& frame) {
+bool pause_leaf(Call call, Function& function, int offset) {
+  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
-    return run_pending_work(thread);
+    return run_pending_work(call.thread);
   });
 }
 
-Object fail_leaf(Thread* thread, PyFunctionObject* callee, Function& function, int offset) {
-  return with_stand_in_frame({thread, callee}, function, [&](InterpreterFrame& frame) {
+void fail_leaf(Call call, Function& function, int offset) {
+  with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
-    add_innermost_to_traceback(thread);
+    add_innermost_to_traceback(call.thread);
     return null;
   });
 }

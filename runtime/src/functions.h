@@ -25,4 +25,10 @@ inline int parameter_count(const PyCodeObject* code) {
          ((code->co_flags & CO_VARKEYWORDS) != 0);
 }
 
+/// The arguments of the call that is starting, one for each parameter.
+inline Arguments announced(const Function& function, const Object* arguments) {
+  const auto count = static_cast<uint32_t>(parameter_count(function.code));
+  return {const_cast<Object*>(arguments), count, function.given};
+}
+
 }  // namespace py2cpp::runtime

@@ -56,19 +56,18 @@ Object adopt(Reference object, Function& function) {
 }
 
 void start_generator_frame(InterpreterFrame& frame, Call call, const Function& function,
-                           const Object* arguments) {
+                           Arguments arguments) {
   const int size = function.code->co_nlocalsplus;
-  const int parameters = parameter_count(function.code);
   frame.start(call.function, function.code, size);
   frame.previous = nullptr;
   frame.owner = InterpreterFrame::Owner::Generator;
   frame.set_offset(function.start_offset);
   frame.set_compiled(false);
   for (int i = 0; i < size; ++i) {
-    frame.slots()[i] = Slot::lending(i < parameters ? arguments[i] : null);
+    frame.slots()[i] = Slot::lending(std::cmp_less(i, arguments.count) ? arguments.items[i] : null);
   }
   lend_free_cells(frame);
-  own_contents(frame, {}, call.given);
+  own_contents(frame, {}, arguments.given);
 }
 
 bool make_cells(InterpreterFrame& frame) {
@@ -86,14 +85,14 @@ bool make_cells(InterpreterFrame& frame) {
 
 }  // namespace
 
-Object make_generator(Call call, Function& function, const Object* arguments) {
+Object make_generator(Call call, Function& function, const Object* bound) {
+  const Arguments arguments = announced(function, bound);  // Before the collector can run.
   PyCodeObject* code = function.code;
   PyTypeObject* type = lookalike_for(code);
   PyGenObject* generator =
       PyObject_GC_NewVar(PyGenObject, type->tp_base, code->co_nlocalsplus + code->co_stacksize);
   if (!generator) {
-    const auto count = static_cast<uint32_t>(parameter_count(code));
-    Arguments{const_cast<Object*>(arguments), count, call.given}.release_given();
+    arguments.release_given();
     return null;
   }
   constexpr size_t fields_size = offsetof(PyGenObject, gi_iframe) - sizeof(PyObject);

@@ -50,8 +50,8 @@ PY2CPP_INLINE bool is_function(Object callee) {
 
 template <auto Body, Function& Info, typename... Types>
 PY2CPP_INLINE ReturnOf<Body> call_body(Thread* thread, Object callee, Types... arguments) {
-  ++Info.calls;
-  const auto result = Body(Call{thread, as_function(callee), given_among<Types...>}, arguments...);
+  Info.announce_call(given_among<Types...>);
+  const auto result = Body(Call{thread, as_function(callee)}, arguments...);
   release(callee);
   return result;
 }

@@ -8,7 +8,7 @@
 
 namespace py2cpp::runtime {
 
-/// Calls a compiled function with one object for each parameter.
+/// Makes a call that has been announced, with one object for each parameter.
 using Invoker = Object (*)(Call call, const Object* arguments);
 
 /// Binds the arguments and calls `invoke`, or runs the bytecode if that is what the call needs.
@@ -62,7 +62,7 @@ struct Signature<Returned (*)(Call, Parameters...)> {
     if (!(static_cast<Argument<Indexes, Parameters>&>(unboxed).take(arguments) && ...)) {
       return decline(call, function, arguments);
     }
-    (Argument<Indexes, Parameters>::release_if_unboxed(arguments, call.given), ...);
+    (Argument<Indexes, Parameters>::release_if_unboxed(arguments, function.given), ...);
     return as_object(Body(call, static_cast<Argument<Indexes, Parameters>&>(unboxed).value...));
   }
 };

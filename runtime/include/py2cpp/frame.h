@@ -101,13 +101,14 @@ class Frame : public Activation {
  public:
   /// An argument that is unboxed is null here.
   PY2CPP_INLINE Frame(Call call, Function& function, const Object (&arguments)[Parameters + 1] = {})
-      : Activation(call.thread, function, push_frame(call.thread, Size)), given_(call.given) {
+      : Activation(call.thread, function, push_frame(call.thread, Size)), given_(function.given) {
     InterpreterFrame& frame = *frame_;
     frame.start(call.function, function.code, Size);
-    for (int slot = 0; slot < Parameters; ++slot) lend(slot, arguments[slot]);
+    for (int slot = 0; slot < Parameters; ++slot)
+      frame.slots()[slot] = Slot::lending(arguments[slot]);
     for (int slot = Parameters; slot < Size; ++slot) frame.slots()[slot] = Slot::empty();
     // These are not told apart, so they are all owned or none is.
-    for (int slot = Given::places - 1; slot < Parameters; ++slot) own(slot, call.given);
+    for (int slot = Given::places - 1; slot < Parameters; ++slot) own(slot, function.given);
     link(call.thread, frame);
   }
 
@@ -160,12 +161,10 @@ class Frame : public Activation {
 
 // What a Leaf does with a frame that is made for the occasion.
 
-[[gnu::cold]] bool pause_leaf(Thread* thread, PyFunctionObject* callee, Function& function,
-                              int offset);
-[[gnu::cold]] Object fail_leaf(Thread* thread, PyFunctionObject* callee, Function& function,
-                               int offset);
-[[gnu::cold]] Object exit_leaf(Call call, Function& function, std::span<const Object> arguments,
-                               int site, Values values);
+[[gnu::cold]] bool pause_leaf(Call call, Function& function, int offset);
+[[gnu::cold]] void fail_leaf(Call call, Function& function, int offset);
+[[gnu::cold]] Object exit_leaf(Call call, Function& function, Arguments arguments, int site,
+                               Values values);
 
 /// Stands in for a frame, and makes one only when something goes looking for it. Its address is
 /// never taken, so that it dissolves into registers.
@@ -173,12 +172,12 @@ template <int Parameters>
 class Leaf {
  public:
   PY2CPP_INLINE Leaf(Call call, Function& function, const Object (&arguments)[Parameters + 1] = {})
-      : call_(call), function_(function) {
+      : call_(call), function_(function), given_(function.given) {
     for (int slot = 0; slot < Parameters; ++slot) arguments_.items[slot] = arguments[slot];
   }
   Leaf(const Leaf&) = delete;
   Leaf& operator=(const Leaf&) = delete;
-  PY2CPP_INLINE ~Leaf() { Arguments{arguments_.items, Parameters, call_.given}.release_given(); }
+  PY2CPP_INLINE ~Leaf() { Arguments{arguments_.items, Parameters, given_}.release_given(); }
 
   PY2CPP_INLINE Thread* thread() const { return call_.thread; }
   PY2CPP_INLINE PyCodeObject* code() const { return function_.code; }
@@ -196,19 +195,19 @@ class Leaf {
     if (!paused) [[likely]]
       return true;
     at(offset);
-    return pause_leaf(call_.thread, call_.function, function_, offset);
+    return pause_leaf(call_, function_, offset);
   }
 
   PY2CPP_INLINE Object fail() const {
-    fail_leaf(call_.thread, call_.function, function_, offset_);
+    fail_leaf(call_, function_, offset_);
     return null;
   }
 
   template <typename... Types>
   PY2CPP_INLINE Object leave(int site, Types... values) {
-    const Held copy = arguments_;
-    return exit_leaf({call_.thread, call_.function, std::exchange(call_.given, {})}, function_,
-                     {copy.items, Parameters}, site, Pack<Types...>(values...).values());
+    Held copy = arguments_;
+    return exit_leaf(call_, function_, {copy.items, Parameters, std::exchange(given_, {})}, site,
+                     Pack<Types...>(values...).values());
   }
 
  private:
@@ -219,6 +218,7 @@ class Leaf {
   Call call_;
   Function& function_;
   Held arguments_;
+  Given given_;
   int offset_ = 0;
 };
 

@@ -28,7 +28,6 @@ struct Call {
 
   Thread* thread;
   PyFunctionObject* function;
-  Given given = {};
 };
 
 /// How a generator, coroutine or async generator is started and resumed.
@@ -50,9 +49,17 @@ struct Function {
     owner = resumable.owner;
   }
 
+  /// Nothing may run between this and the start of the body.
+  PY2CPP_INLINE void announce_call(Given handed_over) {
+    ++calls;
+    given = handed_over;
+  }
+
   PyCodeObject* code = nullptr;  ///< Null until the module has loaded.
   uint32_t calls = 0;            ///< Since the share of them that exit was last judged.
   uint32_t exits = 0;
+  /// By the call that is starting. With this in it, Call would not be passed in registers.
+  Given given;
   /// How many arguments a call passes if they need no binding, or -1 if they always do.
   int plain_arity = -1;
   bool keeps_exiting = false;

@@ -115,7 +115,7 @@ Object wrap_async_yield(Object value);
 /// The vectorcall of a generator function, for which `invoke` is to call make_generator.
 Object start_generator(Object callable, const Object* arguments, size_t count_and_flags,
                        Object keywords, Function& function, Invoker invoke);
-Object make_generator(Call call, Function& function, const Object* arguments);
+Object make_generator(Call call, Function& function, const Object* bound);
 
 template <auto Body>
 inline constinit Function* function_of = nullptr;

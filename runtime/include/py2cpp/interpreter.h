@@ -170,8 +170,9 @@ PY2CPP_INLINE int& calls_remaining(Thread* thread) {
 
 /// Makes the frame the thread's innermost.
 PY2CPP_INLINE void link(Thread* thread, InterpreterFrame& frame) {
-  frame.previous = current_frame(thread);
-  current_frame(thread) = &frame;
+  InterpreterFrame*& innermost = current_frame(thread);
+  frame.previous = innermost;
+  innermost = &frame;
   --calls_remaining(thread);
 }
 

@@ -25,6 +25,14 @@ PY2CPP_INLINE Object receiver(Method method, Object object) {
   return retain(method.wants_receiver ? object : Py_None);
 }
 
+/// The same, taking over the reference to the object.
+PY2CPP_INLINE Object take_receiver(Method method, Object object) {
+  if (method.wants_receiver) [[likely]]
+    return object;
+  release(object);
+  return retain(Py_None);
+}
+
 /// A method of a built-in type, which must exist.
 Method method_of(PyTypeObject* type, Object name);
 

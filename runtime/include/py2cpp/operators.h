@@ -92,6 +92,8 @@ PY2CPP_INLINE Object inplace_add_replacing(Variable&& local, Object b) {
 /// Tests that can raise, as the C API has them: 1, 0, or -1 with an exception.
 namespace test {
 int truth(Object object);
+/// Gives -1, with no exception, if the answer could come from unknown code.
+int plain_truth(Object object);
 int is_in(Object item, Object container);
 int is_in(int64_t item, Object container);
 int is_instance(Object object, Object type);
@@ -104,6 +106,15 @@ PY2CPP_INLINE bool answer(int outcome, bool& result) {
 
 PY2CPP_INLINE bool truth(Object object, bool& result) {
   return answer(object == Py_True ? 1 : object == Py_False ? 0 : test::truth(object), result);
+}
+
+PY2CPP_INLINE bool peek_truth(Object object, bool& result) {
+  const int outcome = object == Py_True                         ? 1
+                      : object == Py_False || object == Py_None ? 0
+                                                                : test::plain_truth(object);
+  if (outcome < 0) [[unlikely]]
+    return miss("object with no __bool__ or __len__ of its own", object);
+  return answer(outcome, result);
 }
 
 PY2CPP_INLINE bool is_in(auto item, Object container, bool& result) {

@@ -105,6 +105,14 @@ def ordering():
         print(attempt(through_a_heap, items))
 
 
+def sorting_long_runs():
+    """A list that is mostly in order is left to the interpreter's sort."""
+    rising = [number // 3 for number in range(3000)]
+    for items in (rising, rising[::-1], rising + rising, [*rising, -1], [*rising, 0.5]):
+        numbered = list(enumerate(items))
+        print(hash(tuple(sorted(items))), hash(tuple(sorted(numbered, key=lambda x: -x[1]))))
+
+
 def through_a_heap(items):
     heap = []
     for item in items:
@@ -122,5 +130,5 @@ def large_ints():
 
 
 def main():
-    for part in texts, templates, slices, tables, ordering, large_ints:
+    for part in texts, templates, slices, tables, ordering, sorting_long_runs, large_ints:
         part()
