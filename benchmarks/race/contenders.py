@@ -31,15 +31,42 @@ class Workshop:
         return benchmark.name + self.baseline.extension_suffix
 
 
+def build(contender: str, benchmark: Benchmark, workshop: Workshop) -> Program | None:
+    """None if the contender has no entry for this benchmark."""
+    if not benchmark.requirement:
+        return BUILDERS[contender](benchmark, workshop)
+    # The rivals refuse or break most packages.
+    if contender not in (BASELINE, SUBJECT):
+        return None
+    package = download(benchmark.requirement, workshop)
+    if contender == BASELINE:
+        return Program("source", package / "__init__.py", benchmark)
+    run_py2cpp(package, workshop)
+    extension = workshop.scratch / package.name / f"__init__{workshop.baseline.extension_suffix}"
+    return Program("extension", extension, benchmark)
+
+
+def download(requirement: str, workshop: Workshop) -> Path:
+    """Gives the package's folder, from its pure wheel."""
+    name = requirement.partition("==")[0]
+    pure = ["--platform", "any", "--only-binary", ":all:", "--no-deps", "--no-compile"]
+    command = [sys.executable, "-m", "pip", "install", *pure, "--target", ".", requirement]
+    return build_cached(None, command, "pip", name, workshop)
+
+
+def run_py2cpp(source: Path, workshop: Workshop) -> None:
+    """Never cached: the compiler is the thing that changes between races."""
+    compiler = workshop.build_dir / "bin" / "py2cpp"
+    options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
+    run_tool([str(compiler), str(source), *options], workshop.scratch)
+
+
 def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
     return Program("source", benchmark.source, benchmark)
 
 
 def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
-    """Never cached: the compiler is the thing that changes between races."""
-    compiler = workshop.build_dir / "bin" / "py2cpp"
-    options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
-    run_tool([str(compiler), str(benchmark.source), *options], workshop.scratch)
+    run_py2cpp(benchmark.source, workshop)
     return Program("extension", workshop.scratch / workshop.extension_name(benchmark), benchmark)
 
 
@@ -81,15 +108,18 @@ def build_extension(
 
 
 def build_cached(
-    source: Path, command: list[str], toolchain: str, product: str, workshop: Workshop
+    source: Path | None, command: list[str], toolchain: str, product: str, workshop: Workshop
 ) -> Path:
-    """Run `command` beside a copy of `source`, unless the same build has been done before."""
-    key = hashlib.sha256(repr((source.read_bytes(), command, toolchain)).encode()).hexdigest()
+    """Run `command` beside a copy of any `source`, unless the same build has been done before."""
+    key = hashlib.sha256(
+        repr((source and source.read_bytes(), command, toolchain)).encode()
+    ).hexdigest()
     cached = workshop.build_dir / "benchmarks" / "cache" / key[:20] / product
     if not cached.exists():
         cached.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-            shutil.copy(source, folder)
+            if source:
+                shutil.copy(source, folder)
             run_tool(command, Path(folder))
             # A rename, so that an interrupted build leaves nothing to be mistaken for a result.
             Path(folder, product).replace(cached)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from race.contenders import BUILDERS, Workshop
+from race.contenders import Workshop, build
 from race.measure import Program, count_exits, time_once
 from race.results import BASELINE, SUBJECT, ContenderError, Row
 from race.suite import Benchmark
@@ -34,7 +34,7 @@ def build_all(
     programs = {}
     for contender in contenders:
         with disqualifying(row, contender):
-            if program := BUILDERS[contender](benchmark, workshop):
+            if program := build(contender, benchmark, workshop):
                 programs[contender] = program
     return programs
 

@@ -42,6 +42,8 @@ def launch(
     command = [python, "-I", "-B", str(STOPWATCH), program.kind, str(program.path), str(scale)]
     if program.benchmark.is_script:
         command += ["--script"]
+    if program.benchmark.requirement:
+        command += ["--user", str(program.benchmark.source)]
     if program.benchmark.inputs:
         command += ["--inputs", str(program.benchmark.inputs)]
     done = subprocess.run(

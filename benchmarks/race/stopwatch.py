@@ -21,8 +21,9 @@ LOADERS = {
 
 
 def import_file(kind: str, path: Path) -> ModuleType:
-    sys.path.insert(0, str(path.parent))
-    module = importlib.import_module(path.name.partition(".")[0])
+    location = path.parent if path.name.startswith("__init__.") else path
+    sys.path.insert(0, str(location.parent))
+    module = importlib.import_module(location.name.partition(".")[0])
     spec = module.__spec__
     if spec is None or spec.origin != str(path) or not isinstance(spec.loader, LOADERS[kind]):
         sys.exit(f"expected to load {path} as {kind}, but the import found {spec}")
@@ -49,6 +50,9 @@ def prepare(options: argparse.Namespace) -> Callable[[], str]:
     kind, path, scale = options.kind, options.path, options.scale
     if options.script:
         return lambda: run_script(kind, path, scale)
+    if options.user:
+        import_file(kind, path)
+        kind, path = "source", options.user
     run = load_library(path) if kind == "library" else import_file(kind, path).run
     inputs = runpy.run_path(options.inputs)["make"](scale) if options.inputs else ()
     return lambda: run(scale, *inputs)
@@ -67,6 +71,7 @@ def main() -> None:
     parser.add_argument("scale", type=int)
     parser.add_argument("--script", action="store_true", help="time the import itself")
     parser.add_argument("--inputs", metavar="FILE", help="its make(scale) gives more arguments")
+    parser.add_argument("--user", type=Path, metavar="FILE", help="has the run() for a package")
     work = prepare(parser.parse_args())
     start = time.process_time()
     checksum = work()

@@ -1,11 +1,12 @@
 """Finds the benchmark programs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SETS = ("kernels", "apps", "styles")
+SETS = ("kernels", "apps", "styles", "packages")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Benchmark:
         """The module that makes more arguments for `run`. It is neither compiled nor timed."""
         path = self.source.parent / "inputs" / self.source.name
         return path if path.exists() else None
+
+    @property
+    def requirement(self) -> str | None:
+        """The package that this uses, as NAME==VERSION. Only that is compiled."""
+        found = re.search(r'^REQUIREMENT = "(.+)"$', self.source.read_text(encoding="utf-8"), re.M)
+        return found[1] if found else None
 
     @property
     def is_script(self) -> bool:

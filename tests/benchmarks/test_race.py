@@ -2,15 +2,17 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
-from support import BUILD, ROOT, pythons
+from support import BUILD, ROOT, Python, pythons
 
 
-def race(*arguments, folder=ROOT / "benchmarks", build=BUILD, check=True):
-    python = pythons()[0]
-    options = ["--python", python.executable, "--scale", 1, "--repeat", 1, *arguments]
+def race(*arguments, folder=ROOT / "benchmarks", build=BUILD, check=True, python=None):
+    """`python` runs the race itself, and needs pip if that downloads a package."""
+    python = python or pythons()[0]
+    options = ["--python", pythons()[0].executable, "--scale", 1, "--repeat", 1, *arguments]
     settings = {"PY2CPP_BUILD_DIR": build}
     return python.run("-m", "race", *options, path=[folder], env=settings, check=check)
 
@@ -22,6 +24,13 @@ def test_reports_speed_and_memory(tmp_path):
     assert set(row["seconds"]) == set(row["peak_bytes"]) == {"cpython", "py2cpp", "cpp"}
     assert "kernels, geometric mean" in done.stdout
     assert "Peak resident memory" in done.stdout
+
+
+def test_compiles_a_package_and_not_its_user(tmp_path):
+    options = ["--contenders", "py2cpp,cython", "--json", tmp_path / "race.json"]
+    race("--only", "use_mdurl", *options, python=Python.find(sys.executable))
+    (row,) = json.loads((tmp_path / "race.json").read_text())["benchmarks"]
+    assert set(row["seconds"]) == {"cpython", "py2cpp"}
 
 
 @pytest.mark.parametrize(
