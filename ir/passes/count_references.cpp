@@ -193,9 +193,7 @@ class Accountant {
       if (!value->type.is_counted()) return;
       if (is_owned(value) && !after.contains(value) && !lent.contains(value) && moved.insert(value))
         return;
-      copies.push_back(function_.make(Opcode::Retain, {value}, op->position));
-      copies.back()->type = value->type;
-      value = copies.back();
+      value = copies.emplace_back(copy_of(value, op));
     };
     for (auto [index, operand] : llvm::enumerate(op->operands)) {
       if (takes_operand(op, index)) take(operand);
@@ -211,11 +209,16 @@ class Accountant {
     if (call->operands.size() > most_given_operands) return gifts;
     for (Op*& argument : llvm::drop_begin(call->operands)) {
       if (!is_owned(argument) || !has_finaliser(argument) || after.contains(argument)) continue;
-      if (llvm::count(call->operands, argument) > 1) continue;
-      moved.insert(argument);
+      if (!moved.insert(argument)) gifts.insert(gifts.begin(), argument = copy_of(argument, call));
       argument = gifts.emplace_back(function_.make(Opcode::Give, {argument}, call->position));
     }
     return gifts;
+  }
+
+  Op* copy_of(Op* value, const Op* user) {
+    Op* copy = function_.make(Opcode::Retain, {value}, user->position);
+    copy->type = value->type;
+    return copy;
   }
 
   /// By place, since an operation's id says only when some pass made it.

@@ -6,6 +6,7 @@
 
 #include "admission.h"
 #include "construction.h"
+#include "functions.h"
 #include "handover.h"
 #include "internals.h"
 #include "shortcuts.h"
@@ -16,10 +17,10 @@ namespace {
 
 constexpr size_t has_spare_place = PY_VECTORCALL_ARGUMENTS_OFFSET;
 
-/// Leaves out one whose vectorcall some other extension has replaced.
-bool is_any_function(Object object) {
-  return is_compiled_function(object) ||
-         (PyFunction_Check(object) && as_function(object)->vectorcall == run_bytecode);
+/// Leaves out one whose vectorcall some other tool has replaced.
+PY2CPP_INLINE bool is_any_function(Object object) {
+  if (is_compiled_function(object)) return is_compiled_entry(as_function(object)->vectorcall);
+  return PyFunction_Check(object) && as_function(object)->vectorcall == run_bytecode;
 }
 
 PY2CPP_INLINE Object call_function(Thread* thread, Object function, Arguments arguments,

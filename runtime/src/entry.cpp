@@ -61,7 +61,7 @@ Object enter(Object callable, const Object* items, size_t count_and_flags, Objec
   Object taken[Given::places];
   // The interpreter always sets this flag, and compiled code never does.
   if ((count_and_flags & PY_VECTORCALL_ARGUMENTS_OFFSET) && !function.body &&
-      arguments.count - 1 < Given::places) {
+      arguments.count - 1 < Given::places && as_function(callable)->vectorcall == function.entry) {
     arguments.given =
         take_from_interpreter(thread, callable, {items, arguments.count}, keywords, taken);
     if (arguments.given.any()) arguments.items = taken;

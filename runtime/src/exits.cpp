@@ -53,9 +53,7 @@ Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled,
 
 Object exit_without_frame(Call call, Function& function, Arguments arguments, const Site& site,
                           Values values) {
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
-    std::transform(arguments.items, arguments.items + arguments.count, frame.slots(),
-                   Slot::lending);
+  return with_stand_in_frame(call, function, arguments, [&](InterpreterFrame& frame) {
     return exit_from(call.thread, function, frame, site, values, {}, arguments.given);
   });
 }

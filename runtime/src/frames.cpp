@@ -2,6 +2,7 @@
 
 #include "frames.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "functions.h"
@@ -95,6 +96,11 @@ void close_observed(InterpreterFrame& frame, const SlotList& owned, Given given)
   release(to_object(frame.code()));
 }
 
+void lend_arguments(InterpreterFrame& frame, std::span<const Object> arguments) {
+  Slot* rest = std::ranges::transform(arguments, frame.slots(), Slot::lending).out;
+  std::fill(rest, frame.stack(), Slot::empty());
+}
+
 void lend_free_cells(InterpreterFrame& frame) {
   const int count = frame.code()->co_nfreevars;
   Slot* slots = frame.stack() - count;
@@ -122,15 +128,15 @@ bool Activation::pause(int offset) {
   return run_pending_work(thread_);
 }
 
-bool pause_leaf(Call call, Function& function, int offset) {
-  return with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+bool pause_leaf(Call call, Function& function, Arguments arguments, int offset) {
+  return with_stand_in_frame(call, function, arguments, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
     return run_pending_work(call.thread);
   });
 }
 
-void fail_leaf(Call call, Function& function, int offset) {
-  with_stand_in_frame(call, function, [&](InterpreterFrame& frame) {
+void fail_leaf(Call call, Function& function, Arguments arguments, int offset) {
+  with_stand_in_frame(call, function, arguments, [&](InterpreterFrame& frame) {
     frame.set_offset(offset);
     add_innermost_to_traceback(call.thread);
     return null;

@@ -19,19 +19,22 @@ void clear_frame(InterpreterFrame& frame);
 /// Adds the thread's innermost frame to the traceback of the exception that is set.
 void add_innermost_to_traceback(Thread* thread);
 
+/// Puts the arguments in the first slots of a new frame, and empties its other locals.
+void lend_arguments(InterpreterFrame& frame, std::span<const Object> arguments);
+
 /// Puts the function's free variables in their slots, which come last.
 void lend_free_cells(InterpreterFrame& frame);
 
 /// Keeps writes through frame.f_locals away from running compiled code. Once per process.
 bool guard_frame_locals();
 
-/// Calls `action` with a linked frame that has no values but its free variables.
+/// Calls `action` with a linked frame that is lent the arguments and the free variables.
 template <typename Action>
-auto with_stand_in_frame(Call call, const Function& function, Action action) {
+auto with_stand_in_frame(Call call, const Function& function, Arguments arguments, Action action) {
   const int size = function.code->co_nlocalsplus;
   InterpreterFrame& frame = push_frame(call.thread, size);
   frame.start(call.function, function.code, size);
-  for (Slot& slot : std::span(frame.slots(), size)) slot = Slot::empty();
+  lend_arguments(frame, {arguments.items, arguments.count});
   lend_free_cells(frame);
 
   link(call.thread, frame);

@@ -2,6 +2,7 @@
 
 #include "functions.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "admission.h"
@@ -24,6 +25,23 @@ struct Registry {
   Object builtins;
 };
 Registry* registry;
+
+/// The addresses between which one extension has its functions' vectorcalls.
+struct Entries {
+  uintptr_t lowest = UINTPTR_MAX;
+  uintptr_t highest = 0;
+  const Entries* next = nullptr;
+};
+
+/// The first extension's is used by all.
+struct SharedType {
+  PyTypeObject type;
+  const Entries* entries;
+};
+
+const Entries*& all_entries() {
+  return reinterpret_cast<SharedType*>(compiled_function_type)->entries;
+}
 
 Object get_code(Object function, void* /*closure*/) {
   if (PySys_Audit("object.__getattr__", "Os", function, "__code__") < 0) return null;
@@ -75,7 +93,8 @@ PyTypeObject* make_function_type() {
       {"__reduce__", reduce, METH_NOARGS, nullptr},
       {"__set_name__", as_c_function(wrap_if_special), METH_FASTCALL, nullptr},
       {}};
-  static PyTypeObject type;
+  static SharedType shared;
+  PyTypeObject& type = shared.type;
   type.tp_flags = Py_TPFLAGS_METHOD_DESCRIPTOR;
   type.tp_getattro = get_attribute;
   type.tp_getset = attributes;
@@ -99,13 +118,30 @@ bool prepare_function_type() {
 void register_functions(std::span<Function* const> functions, std::span<Object> constants,
                         Object globals, Object builtins) {
   registry = new Registry{{}, globals, builtins};
+  static Entries entries;
+  entries.next = std::exchange(all_entries(), &entries);
   for (Function* function : functions) {
+    entries.lowest = std::min(entries.lowest, reinterpret_cast<uintptr_t>(function->entry));
+    entries.highest = std::max(entries.highest, reinterpret_cast<uintptr_t>(function->entry));
     auto* code = reinterpret_cast<PyCodeObject*>(constants[function->code_index]);
     function->code = code;
     if (parameter_count(code) == code->co_argcount) function->plain_arity = code->co_argcount;
     if (function->owner) *function->owner = function;
     registry->by_code[to_object(code)] = function;
   }
+}
+
+bool is_compiled_entry(vectorcallfunc vectorcall) {
+  constexpr uintptr_t alignment = 16;
+  static uintptr_t known[256];
+  const auto address = reinterpret_cast<uintptr_t>(vectorcall);
+  uintptr_t& cached = known[address / alignment % std::size(known)];
+  if (cached == address) [[likely]]
+    return true;
+  for (const Entries* each = all_entries(); each; each = each->next) {
+    if (address >= each->lowest && address <= each->highest) cached = address;
+  }
+  return cached == address;
 }
 
 void make_compiled(Object object) {

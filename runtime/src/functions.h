@@ -13,6 +13,9 @@ bool prepare_function_type();
 void register_functions(std::span<Function* const> functions, std::span<Object> constants,
                         Object globals, Object builtins);
 
+/// False for a vectorcall that some other tool has put on a compiled function.
+bool is_compiled_entry(vectorcallfunc vectorcall);
+
 /// Gives a function its compiled body, if it has one.
 void make_compiled(Object object);
 

@@ -63,9 +63,7 @@ void start_generator_frame(InterpreterFrame& frame, Call call, const Function& f
   frame.owner = InterpreterFrame::Owner::Generator;
   frame.set_offset(function.start_offset);
   frame.set_compiled(false);
-  for (int i = 0; i < size; ++i) {
-    frame.slots()[i] = Slot::lending(std::cmp_less(i, arguments.count) ? arguments.items[i] : null);
-  }
+  lend_arguments(frame, {arguments.items, arguments.count});
   lend_free_cells(frame);
   own_contents(frame, {}, arguments.given);
 }

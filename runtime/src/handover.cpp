@@ -78,8 +78,7 @@ Object interpret_from_start(Thread* thread, PyFunctionObject* function,
   auto* code = reinterpret_cast<PyCodeObject*>(function->func_code);
   InterpreterFrame& frame = push_frame(thread, code->co_nlocalsplus + code->co_stacksize);
   frame.start(function, code, code->co_nlocalsplus);
-  std::fill(std::ranges::transform(parameters, frame.slots(), Slot::lending).out, frame.stack(),
-            Slot::empty());
+  lend_arguments(frame, parameters);
   own_contents(frame, {}, Given::all());
   return finish_in_interpreter(thread, frame, 0);
 }

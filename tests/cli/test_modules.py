@@ -123,6 +123,21 @@ def test_gdb_shows_python_lines(py2cpp, square, tmp_path):
     assert f'Line 5 of "{square}" starts at address' in listing.stdout
 
 
+def test_gdb_stops_in_an_optimised_loop(py2cpp, tmp_path):
+    source = """
+        def mix(count: int) -> int:
+            total = 0
+            for i in range(count):
+                total = (total * 31 + i) % 1000003
+            return total
+    """
+    py2cpp.compile(write_files(tmp_path, {"hot.py": source}) / "hot.py", tmp_path, "-g")
+    commands = ["-ex", "set breakpoint pending on", "-ex", "break hot.py:4", "-ex", "run"]
+    program = [py2cpp.python.executable, "-c", "import hot; hot.mix(5)"]
+    session = run(["gdb", "-nx", "-batch", *commands, "--args", *program], cwd=tmp_path)
+    assert re.search(r"^4\s+total = ", session.stdout, re.MULTILINE)
+
+
 def test_the_example(py2cpp, tmp_path):
     py2cpp.compile(ROOT / "examples" / "nbody.py", tmp_path)
     compiled, interpreted = (

@@ -48,6 +48,14 @@ def asserts():
     return __debug__
 
 
+def length_of(items):
+    return len(items)
+
+
+def call_with_a_list(function):
+    return function([3])
+
+
 def sum_around(items: list[int], action) -> int:
     doubled = [item * 2 for item in items]
     action()

@@ -84,6 +84,21 @@ def show_interrupts():
             print(traceback.extract_tb(error.__traceback__)[-1].name)
 
 
+def count_for_ever(_unused):
+    count = 0
+    while count >= 0:
+        count += 1
+
+
+def show_the_arguments_of_an_interrupted_loop():
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        count_for_ever(["argument"])
+    except KeyboardInterrupt as error:
+        print(error.__traceback__.tb_next.tb_frame.f_locals["_unused"])
+
+
 def show_an_interrupt_straight_after_a_call():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

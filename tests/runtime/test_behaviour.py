@@ -116,3 +116,22 @@ def meddle():
 print(m.sum_around([1, 2], meddle))
 """
     assert run(program).stdout == "9\n"
+
+
+def test_a_tool_can_wrap_the_vectorcall(python, run):
+    if python.version < (3, 12):
+        pytest.skip("PyFunction_SetVectorcall is new in 3.12")
+    program = """
+from ctypes import *
+Vectorcall = PYFUNCTYPE(py_object, py_object, POINTER(py_object), c_size_t, c_void_p)
+pythonapi.PyVectorcall_Function.restype = Vectorcall
+original = pythonapi.PyVectorcall_Function(py_object(m.length_of))
+@Vectorcall
+def wrapper(function, arguments, count, keywords):
+    result = original(function, arguments, count, keywords)
+    print(count % 2**63, arguments[0])
+    return result
+pythonapi.PyFunction_SetVectorcall(py_object(m.length_of), wrapper)
+print(m.length_of([1, 2]), m.call_with_a_list(m.length_of))
+"""
+    assert run(program).stdout == "1 [1, 2]\n1 [3]\n2 1\n"

@@ -161,8 +161,8 @@ class Frame : public Activation {
 
 // What a Leaf does with a frame that is made for the occasion.
 
-[[gnu::cold]] bool pause_leaf(Call call, Function& function, int offset);
-[[gnu::cold]] void fail_leaf(Call call, Function& function, int offset);
+[[gnu::cold]] bool pause_leaf(Call call, Function& function, Arguments arguments, int offset);
+[[gnu::cold]] void fail_leaf(Call call, Function& function, Arguments arguments, int offset);
 [[gnu::cold]] Object exit_leaf(Call call, Function& function, Arguments arguments, int site,
                                Values values);
 
@@ -177,7 +177,7 @@ class Leaf {
   }
   Leaf(const Leaf&) = delete;
   Leaf& operator=(const Leaf&) = delete;
-  PY2CPP_INLINE ~Leaf() { Arguments{arguments_.items, Parameters, given_}.release_given(); }
+  PY2CPP_INLINE ~Leaf() { arguments_.view(given_).release_given(); }
 
   PY2CPP_INLINE Thread* thread() const { return call_.thread; }
   PY2CPP_INLINE PyCodeObject* code() const { return function_.code; }
@@ -195,23 +195,25 @@ class Leaf {
     if (!paused) [[likely]]
       return true;
     at(offset);
-    return pause_leaf(call_, function_, offset);
+    return pause_leaf(call_, function_, Held(arguments_).view(), offset);
   }
 
   PY2CPP_INLINE Object fail() const {
-    fail_leaf(call_, function_, offset_);
+    fail_leaf(call_, function_, Held(arguments_).view(), offset_);
     return null;
   }
 
   template <typename... Types>
   PY2CPP_INLINE Object leave(int site, Types... values) {
-    Held copy = arguments_;
-    return exit_leaf(call_, function_, {copy.items, Parameters, std::exchange(given_, {})}, site,
+    return exit_leaf(call_, function_, Held(arguments_).view(std::exchange(given_, {})), site,
                      Pack<Types...>(values...).values());
   }
 
  private:
+  /// Cold code gets a copy, so that the original can stay in registers.
   struct Held {
+    PY2CPP_INLINE Arguments view(Given given = {}) { return {items, Parameters, given}; }
+
     Object items[Parameters ? Parameters : 1];
   };
 

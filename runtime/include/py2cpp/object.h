@@ -10,7 +10,8 @@
 #include <concepts>
 #include <cstdint>
 
-#define PY2CPP_INLINE [[gnu::always_inline]] inline
+// With no lines of their own, these count as part of the Python line that uses them.
+#define PY2CPP_INLINE [[gnu::always_inline, gnu::nodebug]] inline
 
 namespace py2cpp::runtime {
 

@@ -4,6 +4,8 @@ import functools
 import operator
 import sys
 
+shared = None
+
 
 class Noisy:
     def __init__(self, name):
@@ -102,6 +104,19 @@ def wide(a0, a1=0, a2=0, a3=0, a4=0, a5=0, a6=0, a7=0, a8=0, a9=0, b0=0, b1=0, b
 # fmt: on
 
 
+def deletes_both(first, second):
+    global shared
+    shared = None
+    del first, second
+    print("  after del")
+
+
+def pass_twice():
+    global shared
+    shared = Noisy("shared")
+    deletes_both(shared, shared)
+
+
 def forget_through(item: Noisy):
     Derived("second").forget(Noisy("argument"))
     [item, Derived("picked")].pop().forget(Noisy("argument"))
@@ -162,6 +177,7 @@ def call_directly():
     deletes(held)
     keeps(held, Noisy("second"))
     forget_through(held)
+    pass_twice()
     try:
         raises(Noisy("failing"))
     except KeyError:
