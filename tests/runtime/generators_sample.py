@@ -4,6 +4,7 @@
 
 import asyncio
 import contextlib
+import dis
 import inspect
 import sys
 import types
@@ -132,10 +133,15 @@ def show_throwing_into_delegations():
                 attempt(generator.close)
 
 
+def instruction_of(frame):
+    offsets = [each.offset for each in dis.get_instructions(frame.f_code)]
+    return max(offset for offset in offsets if offset <= frame.f_lasti)
+
+
 def show_a_delegation_from_inside():
     def inner():
         for _ in range(2):
-            yield outer.gi_running, outer.gi_yieldfrom, outer.gi_frame.f_lasti
+            yield outer.gi_running, outer.gi_yieldfrom, instruction_of(outer.gi_frame)
         raise KeyError
 
     outer = relay(inner())

@@ -160,6 +160,7 @@ def call_everything(module):
 def call_in_other_ways(module):
     Noisy("receiver").forget(Noisy("argument"))
     getattr(Noisy("bound"), "for" + "get")()
+    forget_through(Noisy("item"))
     module.deletes(*[Noisy("from a list")])
     module.keeps(Noisy("first"), **{"second": Noisy("second")})  # noqa: PIE804
     module.deletes(**{"resource": Noisy("from a dict")})  # noqa: PIE804
@@ -176,7 +177,6 @@ def call_directly():
     held = Noisy("held")
     deletes(held)
     keeps(held, Noisy("second"))
-    forget_through(held)
     pass_twice()
     try:
         raises(Noisy("failing"))
