@@ -79,6 +79,13 @@ def observe_exact_type_of_generators():
     return type(generator) is types.GeneratorType
 
 
+def catch_and_ask(ask):
+    try:
+        yield
+    except KeyError:
+        yield ask()
+
+
 def observe_depth_of_recursion(depth=0):
     try:
         return next(map(observe_depth_of_recursion, [depth + 1]))

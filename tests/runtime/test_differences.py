@@ -80,6 +80,14 @@ def test_exact_type_of_generators(both):
     assert both("print(m.observe_exact_type_of_generators())") == ["True", "False"]
 
 
+def test_who_is_seen_to_throw_through_bytecode(python, both):
+    program = (
+        "def relay(): yield from m.catch_and_ask(lambda: sys._getframe(2).f_code.co_name)\n"
+        "generator = relay(); next(generator); print(generator.throw(KeyError))"
+    )
+    assert both(program) == ["relay", "relay" if python.version >= (3, 14) else "<module>"]
+
+
 def test_depth_of_recursion(python, both):
     if python.version < (3, 14):
         pytest.skip("CPython measures its own C stack only from 3.14")
