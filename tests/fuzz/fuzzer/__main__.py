@@ -9,7 +9,7 @@ from pathlib import Path
 from fuzzer import program
 from fuzzer.campaign import run_campaign
 from fuzzer.cases import generate
-from fuzzer.check import Settings, check
+from fuzzer.check import Settings, check, has_steady_nans
 from fuzzer.reach import ROOT
 
 BUILD = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT / "build")
@@ -69,7 +69,12 @@ def replay(files, settings):
 
 def main():
     options = parse_options()
-    settings = Settings(Path(options.compiler), options.python, options.level, options.any_nan)
+    settings = Settings(
+        Path(options.compiler),
+        options.python,
+        options.level,
+        options.any_nan or not has_steady_nans(options.python),
+    )
     numbers = range(options.first, options.first + options.count)
     if options.print:
         print(program.render(generate(options.seed, number) for number in numbers), end="")

@@ -51,6 +51,16 @@ class BatchError(Exception):
     """A step failed for the whole module. The arguments are a summary and the details."""
 
 
+def has_steady_nans(python):
+    """In some builds, which of two NaNs an operator passes on changes as the code warms up."""
+    program = (
+        "import math\n"
+        "def signs(a, b): return [math.copysign(1, x) for x in (a + b, a - b, a * b)]\n"
+        "print(len({str(signs(math.nan, -math.nan)) for _ in range(100)}))"
+    )
+    return subprocess.check_output([python, "-I", "-c", program], text=True) == "1\n"
+
+
 def check(cases, settings):
     """A batch that does not compile or import is halved until the cases to blame are alone."""
     try:
