@@ -32,7 +32,11 @@ const Pass passes[] = {
     {"guard-nans", each_function<guard_nans>},
     {"drop-checkpoints", each_function<drop_checkpoints>},
     {"remove-dead", each_function<remove_dead>},
-    {"count-references", each_function<count_references>},
+    {"fuse-lists", each_function<fuse_lists>},
+{"flatten-lists", each_function<flatten_lists>},
+{"peel-loops", each_function<peel_loops>},
+{"remove-dead", each_function<remove_dead>},
+{"count-references", each_function<count_references>},
 };
 
 llvm::Error verify_after(llvm::StringRef step, const Module& module) {

@@ -49,6 +49,11 @@ bool is_unboxing(const Op* op) {
   return op->is(Opcode::Unbox, Opcode::UnboxNonNan, Opcode::UnboxReal);
 }
 
+bool takes_constant_time(const Op* op) {
+  if (op->is(Opcode::CharIn, Opcode::StrIn, Opcode::StrEq, Opcode::StrNe)) return op->operands[1]->is(Opcode::Constant);
+  return op->info().result != "new:big" && !op->is(Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha, Opcode::StrIsAlnum, Opcode::StrIsSpace);
+}
+
 std::optional<int64_t> constant_int(const Module& module, const Op* op) {
   if (op->is(Opcode::Box)) op = op->operands[0];
   if (op->is(Opcode::IntLiteral)) return op->number;

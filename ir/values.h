@@ -34,6 +34,8 @@ bool takes_operand(const Op* op, size_t index);
 
 /// Whether it takes a machine value from an object or a result, behind a guard.
 bool is_unboxing(const Op* op);
+/// Whether its time does not depend on the size of its operands, given that it runs no code.
+bool takes_constant_time(const Op* op);
 
 /// The value of a constant int that fits int64_t, boxed or not.
 std::optional<int64_t> constant_int(const Module& module, const Op* op);

@@ -30,7 +30,7 @@ bool runs_code(const Op* op) {
 bool disturbs_heap(const Op* op) {
   return runs_code(op) ||
          (op->info().effect == Effect::Writes &&
-          !op->is(Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate, Opcode::Step));
+          !op->is(Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate, Opcode::Step, Opcode::AdvanceBefore, Opcode::ViewSet, Opcode::Rebox, Opcode::ReboxAll));
 }
 
 bool overwrites(const Op* op, const Op* load) {

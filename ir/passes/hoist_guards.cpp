@@ -2,13 +2,15 @@
 // code that it runs is the signal handlers and threads that its polls make way for.
 //
 // The guards move to a new head before the loop, and exit to the loop's start. A poll that let
-// something run goes back there, so the loop is guarded again.
+// something run goes back there, so the loop is guarded again. A loop that cannot have more rounds than
+// a sequence has items needs no polls, as a builtin that goes over one has none.
 #include "ir/dominators.h"
 #include "ir/memory.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "ir/inner_loop.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -27,33 +29,36 @@ Op* starting_state(const Block* head) {
 class Hoister {
  public:
   Hoister(Function& function, const Memory& memory, const Dominators& dominators,
-          std::vector<Block*> body)
-      : function_(function),
-        memory_(memory),
-        dominators_(dominators),
-        body_(std::move(body)),
-        head_(body_.front()) {}
+          InnerLoop loop) : function_(function), memory_(memory), dominators_(dominators), loop_(std::move(loop)), head_(loop_.head()) {}
 
   void run() {
     if (!starting_state(head_) || !find_latches() || !is_quiet()) return;
-    for (const Block* block : body_) {
+    for (const Block* block : loop_.body()) {
       for (Op* op : block->ops) {
         if (is_invariant(op) && is_likely_to_pass(op)) invariant_.push_back(op);
       }
     }
-    if (llvm::none_of(invariant_, [](const Op* op) { return op->info().exits(); })) return;
-    add_guard_head();
-    for (auto [latch, poll] : latches_) guard_again_after_pause(latch, poll);
-    for (Block* block : body_) guard_stores(block);
-  }
+    const bool has_guards = llvm::any_of(invariant_, [](const Op* op) { return op->info().exits(); });
+    if (has_guards) add_guard_head();
+    const bool is_short = is_bounded();
+    for (auto [latch, poll] : latches_) {
+      if (is_short) {
+        drop_poll(poll);
+      } else if (has_guards) {
+        guard_again_after_pause(latch, poll);
+      }
+    }
+    if (!has_guards) return;
+    for (Block* block : loop_.body()) guard_stores(block);
+}
 
  private:
-  bool contains(const Block* block) const { return llvm::is_contained(body_, block); }
+  
 
   /// Each has its poll in it, or just before it if a handler is watching.
   bool find_latches() {
     for (Block* from : head_->predecessors) {
-      if (!contains(from)) continue;
+      if (!loop_.contains(from)) continue;
       const Block* before = from->predecessors.front();
       const Block* polling = before->terminator()->is(Opcode::Check) ? before : from;
       for (const Block* block : {polling, static_cast<const Block*>(from)}) {
@@ -66,7 +71,7 @@ class Hoister {
   }
 
   bool is_quiet() {
-    for (const Block* block : body_) {
+    for (const Block* block : loop_.body()) {
       for (const Op* op : block->ops) {
         const bool is_own_poll = llvm::is_contained(llvm::make_second_range(latches_), op);
         if (!is_own_poll && !(is_store(op) && op->state)) changes_.add(memory_.changes_of(op));
@@ -76,7 +81,7 @@ class Hoister {
   }
 
   bool is_outside(const Op* value) const {
-    return !contains(value->block) || llvm::is_contained(invariant_, value);
+    return !loop_.contains(value->block) || llvm::is_contained(invariant_, value);
   }
 
   bool is_invariant(const Op* op) const {
@@ -101,14 +106,34 @@ class Hoister {
     });
   }
 
-  /// A guard that only some rounds reach may rely on the test that leads to it.
+  bool is_in_every_round(const Op* op) const {
+    return llvm::all_of(latches_, [&](const auto& latch) { return dominators_.dominates(op->block, latch.first); });
+  }
+
+  bool is_bounded() const {
+    const Op* advance = loop_.advance();
+    if (!advance || !llvm::all_of(loop_.body(), [](const Block* block) { return llvm::all_of(block->ops, takes_constant_time); })) return false;
+    if (advance->is(Opcode::TypedAdvance)) return !changes_.lengths || advance->text != "sequence";
+    return !changes_.lengths && loop_.any_op([&](const Op* op) {
+      const bool indexes = op->is(Opcode::ListAt, Opcode::ListUpdateInt, Opcode::ListUpdateFloat, Opcode::ListUpdateBool, Opcode::TupleAt, Opcode::StrAt, Opcode::BytesAt, Opcode::BytesSet);
+      return indexes && loop_.offset_of(op->operands.back()) && is_in_every_round(op);
+    });
+  }
+
+  static void drop_poll(Op* poll) {
+    std::vector<Op*>& ops = poll->block->ops;
+    if (ops.back()->is(Opcode::Check) && ops[ops.size() - 2] == poll) {
+      ops.back()->code = Opcode::Jump;
+      ops.back()->edges.pop_back();
+    }
+    llvm::erase(ops, poll);
+  }
+
+/// A guard that only some rounds reach may rely on the test that leads to it.
   bool is_likely_to_pass(const Op* op) const {
     if (!op->info().exits()) return true;
-    auto is_behind = [&](const auto& latch) {
-      return dominators_.dominates(op->block, latch.first);
-    };
-    if (llvm::all_of(latches_, is_behind)) return true;
-    if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) return false;
+    if (is_in_every_round(op)) return true;
+if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) return false;
     return llvm::none_of(op->operands, [&](const Op* operand) {
       const bool is_read_here = operand->block == op->block && !operand->is(Opcode::LoadLocal);
       return !is_read_here && operand->hint.is(Kind::Optional, Kind::Object, Kind::Number);
@@ -134,10 +159,12 @@ class Hoister {
       llvm::erase(op->block->ops, op);
       op->block = guards_;
       op->state = copies[start];
-      guards_->ops.push_back(op);
+ auto loads_the_same = [&](const Op* each) { return each->is(Opcode::LoadLocal) && each->operands == op->operands; };
+ if (auto earlier = llvm::find_if(guards_->ops, loads_the_same); op->is(Opcode::LoadLocal) && earlier != guards_->ops.end()) op->replacement = *earlier;
+ guards_->ops.push_back(op);
     }
     for (const Block* from : head_->predecessors) {
-      if (!contains(from)) from->edges().front().target = guards_;
+      if (!loop_.contains(from)) from->edges().front().target = guards_;
     }
     guards_->ops.push_back(jump({head_, llvm::to_vector<2>(guards_->parameters)}, start->position));
   }
@@ -181,7 +208,7 @@ class Hoister {
   Function& function_;
   const Memory& memory_;
   const Dominators& dominators_;
-  std::vector<Block*> body_;
+  InnerLoop loop_;
   Block* head_;
   Block* guards_ = nullptr;
   llvm::MapVector<Block*, Op*> latches_;  ///< With their polls.
@@ -197,9 +224,10 @@ void hoist_guards(const Module& module, Function& function) {
   if (!loops.is_reducible()) return;
   const Memory memory(module, function);
   for (std::vector<Block*>& body : loops.innermost_bodies(function)) {
-    Hoister(function, memory, dominators, std::move(body)).run();
+    Hoister(function, memory, dominators, InnerLoop(std::move(body))).run();
   }
-  function.update_graph();
+  function.apply_replacements();
+function.update_graph();
 }
 
 }  // namespace py2cpp::ir

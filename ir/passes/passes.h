@@ -20,6 +20,9 @@ void lower_variables(const Module& module, Function& function);
 void share_exits(const Module& module, Function& function);
 void guard_nans(const Module& module, Function& function);
 void drop_checkpoints(const Module& module, Function& function);
+void fuse_lists(const Module& module, Function& function);
+void flatten_lists(const Module& module, Function& function);
+void peel_loops(const Module& module, Function& function);
 void count_references(const Module& module, Function& function);
 
 }  // namespace py2cpp::ir

@@ -104,7 +104,9 @@ void Specialiser::specialise(Op* op) {
     case Opcode::SetItem:
       try_fast_path(op, op->info().name, op->operands);
       return;
-    case Opcode::LoadGlobal:
+    case Opcode::GetSlice:
+case Opcode::SetSlice: return slice(op);
+case Opcode::LoadGlobal:
       return load_global(op);
     case Opcode::StoreGlobal:
       return store_global(op);

@@ -45,6 +45,7 @@ class Specialiser {
   bool initialises(const Op* set_attr, const Class& owner);
   void store_cell(Op* op);
   void unpack(Op* op);
+  void slice(Op* op);
   void truth(Op* op);
   const Class* plain_owner(const Op* object, const Op* access) const;
 

@@ -8,6 +8,7 @@
 
 #include "internals.h"
 #include "py2cpp/construction.h"
+#include "py2cpp/flat_lists.h"
 
 #if PY2CPP_SINCE(13)
 extern "C" PyAPI_FUNC(int) _Py_HandlePending(PyThreadState* thread);
@@ -135,6 +136,7 @@ bool prepare_admission() {
 }
 
 bool run_pending_work(Thread* thread) {
+ rebox_all();
 #if PY2CPP_SINCE(13)
   return _Py_HandlePending(thread) == 0;
 #else

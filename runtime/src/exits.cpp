@@ -9,6 +9,7 @@
 #include "py2cpp/entry.h"
 #include "state.h"
 #include "statistics.h"
+#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -35,7 +36,8 @@ void drop_free_cells(InterpreterFrame& frame) {
 /// Finishes the call whose frame, `compiled`, is the thread's innermost.
 Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled, const Site& site,
                  Values values, SlotList owned, Given given) {
-  count_exit(function, compiled.function(), site.line);
+  rebox_all();
+count_exit(function, compiled.function(), site.line);
   InterpreterFrame& frame =
       push_frame(thread, function.code->co_nlocalsplus + function.code->co_stacksize);
 

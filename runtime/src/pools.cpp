@@ -7,6 +7,7 @@
 #include "py2cpp/attributes.h"
 #include "py2cpp/integers.h"
 #include "support.h"
+#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace pools {
@@ -74,6 +75,11 @@ PY2CPP_INLINE Py_ssize_t values_size(PyTypeObject* type) {
   return layout::shared_keys(type)->count + layout::shared_keys(type)->usable;
 }
 
+PY2CPP_INLINE void free_in_interpreter(Object object) {
+  if (flat_lists.count != 0 && !is_inert(object)) [[unlikely]] rebox_all();
+  _Py_Dealloc(object);
+}
+
 PY2CPP_INLINE void free_object(Object object, int depth);
 
 PY2CPP_INLINE void release_part(Object part, int depth) {
@@ -90,6 +96,7 @@ void free_tuple(Object tuple, int depth) {
 }
 
 void free_list(Object list, int depth) {
+ if (is_flat(list)) [[unlikely]] abandon_flat_list(list);
   collector::untrack(list);
   const Object* items = layout::list_items(list);
   for (Py_ssize_t index = Py_SIZE(list); index-- > 0;) release_part(items[index], depth);
@@ -149,7 +156,7 @@ void free_slotted(Object instance, int depth) {
       return free_slotted(object, depth);
     }
   }
-  _Py_Dealloc(object);
+  free_in_interpreter(object);
 }
 
 PY2CPP_INLINE void free_object(Object object, int depth) {
@@ -164,7 +171,7 @@ PY2CPP_INLINE void free_object(Object object, int depth) {
   } else if (is_tuple(object) || is_list(object) || Py_TYPE(object)->tp_dealloc == plain.dealloc) {
     return free_container(object, depth);
   }
-  _Py_Dealloc(object);
+  free_in_interpreter(object);
 }
 
 /// Such an allocator also rounds the size of a one-digit int up to that of two.

@@ -3,6 +3,7 @@
 
 #include "pools.h"
 #include "py2cpp/guards.h"
+#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -34,7 +35,7 @@ class Trial {
  private:
   static int drop(Object object, void* trial) {
     auto& self = *static_cast<Trial*>(trial);
-    if (is_inert(object)) return 0;
+    if (is_inert(object) || (is_list(object) && is_flat(object))) return 0;
     self.dropped_.push_back(object);
     if (!drop_reference(object)) return 0;
     self.dead_.push_back(object);

@@ -6,55 +6,68 @@
 #include "list_storage.h"
 #include "py2cpp/items.h"
 #include "support.h"
+#include "py2cpp/slices.h"
+#include "py2cpp/construction.h"
 
 namespace py2cpp::runtime {
 namespace {
 
 /// The items that a slice picks from a sequence.
 struct Selection {
+  PY2CPP_INLINE Selection reversed() const { return {start + (count - 1) * step, count, -step}; }
+  bool operator==(const Selection&) const = default;
+
   int64_t start;
   int64_t count;
   int64_t step;
 };
 
-PY2CPP_INLINE bool is_plain_bound(Object bound) {
-  return bound == Py_None || is_compact_int(bound);
-}
-
 /// Only the steps 1 and -1 are dealt with, which need no division.
-PY2CPP_INLINE std::optional<Selection> select(int64_t length, Object start, Object stop,
-                                              Object step) {
+struct Bounds {
+  PY2CPP_INLINE Selection select(int64_t length) const {
+    const int64_t lowest = step > 0 ? 0 : -1;
+    const auto place = [&](int64_t index) {
+      return std::clamp(index < 0 ? index + length : index, lowest, lowest + length);
+    };
+    const int64_t first = place(start);
+    return {first, std::max<int64_t>((place(stop) - first) * step, 0), step};
+  }
+
+  int64_t start;
+  int64_t stop;
+  int64_t step = 1;
+};
+
+PY2CPP_INLINE bool is_plain_bound(Object bound) { return bound == Py_None || is_compact_int(bound); }
+
+PY2CPP_INLINE std::optional<Bounds> plain_bounds(Object start, Object stop, Object step) {
   if (!is_plain_bound(start) || !is_plain_bound(stop) || !is_plain_bound(step)) return std::nullopt;
   const int64_t direction = step == Py_None ? 1 : layout::compact_value(step);
   if (direction != 1 && direction != -1) return std::nullopt;
-  const int64_t lowest = direction > 0 ? 0 : -1;
-  const auto place = [&](Object bound, bool is_high_if_missing) {
-    if (bound == Py_None) return lowest + (is_high_if_missing ? length : 0);
-    const int64_t index = layout::compact_value(bound);
-    return std::clamp(index < 0 ? index + length : index, lowest, lowest + length);
+  const auto value = [](Object bound, bool is_high_if_missing) {
+    if (bound == Py_None) return is_high_if_missing ? INT64_MAX : INT64_MIN;
+    return layout::compact_value(bound);
   };
-  const int64_t first = place(start, direction < 0);
-  const int64_t count = (place(stop, direction > 0) - first) * direction;
-  return Selection{first, std::max<int64_t>(count, 0), direction};
+  return Bounds{value(start, direction < 0), value(stop, direction > 0), direction};
 }
 
-Object part_of_list(Object list, Object start, Object stop, Object step) {
-  const int64_t length = Py_SIZE(list);
-  const std::optional<Selection> part = select(length, start, stop, step);
-  Object copy = part ? list_with_room(part->count) : null;
-  if (!copy) return null;
-  // On 3.11 an allocation can run finalisers, which can resize a list.
-  if (Py_SIZE(list) != length) [[unlikely]] {
-    release(copy);
-    return null;
+PY2CPP_INLINE Object part_of_list(Object list, Bounds bounds) {
+  while (true) {
+    const int64_t length = Py_SIZE(list);
+    const Selection part = bounds.select(length);
+    Object copy = list_with_room(part.count);
+    if (!copy) return null;
+    // On 3.11 an allocation can run finalisers, which can resize a list.
+    if (Py_SIZE(list) != length) [[unlikely]] {
+      release(copy);
+      continue;
+    }
+    const Object* from = layout::list_items(list);
+    Object* to = layout::list_items(copy);
+    for (int64_t index = 0; index < part.count; ++index) to[index] = retain(from[part.start + index * part.step]);
+    Py_SET_SIZE(copy, part.count);
+    return copy;
   }
-  const Object* from = layout::list_items(list);
-  Object* to = layout::list_items(copy);
-  for (int64_t index = 0; index < part->count; ++index) {
-    to[index] = retain(from[part->start + index * part->step]);
-  }
-  Py_SET_SIZE(copy, part->count);
-  return copy;
 }
 
 Object part_of_text(Object text, Selection part) {
@@ -63,16 +76,15 @@ Object part_of_text(Object text, Selection part) {
 }
 
 /// Null, with no exception, if it takes a slice object.
-Object part_of(Object sequence, Object start, Object stop, Object step) {
-  if (is_list(sequence)) return part_of_list(sequence, start, stop, step);
-  const bool is_text = is_str(sequence);
-  if (!is_text && !is_tuple(sequence) && !is_bytes(sequence)) return null;
-  const auto part = select(is_text ? str_length(sequence) : Py_SIZE(sequence), start, stop, step);
-  if (!part || part->step < 0) return null;
-  if (is_text) return part_of_text(sequence, *part);
-  if (is_tuple(sequence)) return PyTuple_GetSlice(sequence, part->start, part->start + part->count);
-  if (part->count == Py_SIZE(sequence)) return retain(sequence);
-  return PyBytes_FromStringAndSize(PyBytes_AS_STRING(sequence) + part->start, part->count);
+Object part_of(Object sequence, Bounds bounds) {
+  if (is_list(sequence)) return part_of_list(sequence, bounds);
+  if (bounds.step < 0) return null;
+  if (is_str(sequence)) return part_of_text(sequence, bounds.select(str_length(sequence)));
+  if (!is_tuple(sequence) && !is_bytes(sequence)) return null;
+  const Selection part = bounds.select(Py_SIZE(sequence));
+  if (is_tuple(sequence)) return PyTuple_GetSlice(sequence, part.start, part.start + part.count);
+  if (part.count == Py_SIZE(sequence)) return retain(sequence);
+  return PyBytes_FromStringAndSize(PyBytes_AS_STRING(sequence) + part.start, part.count);
 }
 
 /// As in the interpreter, the old items die only when all are replaced, and the last goes first.
@@ -86,24 +98,68 @@ bool replace_few(Object* places, std::span<const Object> items) {
   return true;
 }
 
+bool assign_by_slice_object(Object container, Object start, Object stop, Object step, Object value) {
+  const support::Owned slice(make_slice(start, stop, step));
+  return slice && PyObject_SetItem(container, slice, value) == 0;
+}
+
+[[gnu::noinline]] bool copy_through_list(const ListPart& target, const ListPart& source, int direction) {
+  const support::Owned part(part_of_list(source.list, {source.start, source.stop, source.step}));
+  if (!part) return false;
+  if (direction < 0) std::ranges::reverse(items_of(part));
+  return set_list_slice(target.list, target.start, target.stop, part);
+}
+
 }  // namespace
 
 Object get_slice(Object container, Object start, Object stop, Object step) {
-  if (Object part = part_of(container, start, stop, step)) return part;
+  const std::optional<Bounds> bounds = plain_bounds(start, stop, step);
+  if (Object part = bounds ? part_of(container, *bounds) : null) return part;
   const support::Owned slice(PyErr_Occurred() ? null : make_slice(start, stop, step));
   return slice ? get_item(container, slice) : null;
 }
 
 bool set_slice(Object container, Object start, Object stop, Object step, Object value) {
-  if (is_list(container) && (is_list(value) || is_tuple(value)) && step == Py_None) {
-    if (const auto part = select(Py_SIZE(container), start, stop, step)) {
-      return (part->count == Py_SIZE(value) &&
-              replace_few(layout::list_items(container) + part->start, items_of(value))) ||
-             PyList_SetSlice(container, part->start, part->start + part->count, value) == 0;
+  if (is_list(container) && step == Py_None) {
+    if (const std::optional<Bounds> bounds = plain_bounds(start, stop, step)) {
+      return set_list_slice(container, bounds->start, bounds->stop, value);
     }
   }
-  const support::Owned slice(make_slice(start, stop, step));
-  return slice && PyObject_SetItem(container, slice, value) == 0;
+  return assign_by_slice_object(container, start, stop, step, value);
+}
+
+Object list_slice(Object list, int64_t start, int64_t stop, int64_t step) {
+  return miss_if_null(part_of_list(list, {start, stop, step}));
+}
+
+Object str_slice(Object text, int64_t start, int64_t stop) {
+  return miss_if_null(part_of_text(text, Bounds{start, stop}.select(str_length(text))));
+}
+
+bool set_list_slice(Object list, int64_t start, int64_t stop, Object value) {
+  if (!is_list(value) && !is_tuple(value)) {
+    return assign_by_slice_object(list, support::Owned(box(start)), support::Owned(box(stop)), Py_None, value);
+  }
+  const Selection part = Bounds{start, stop}.select(Py_SIZE(list));
+  return (part.count == Py_SIZE(value) && replace_few(layout::list_items(list) + part.start, items_of(value))) ||
+         PyList_SetSlice(list, part.start, part.start + part.count, value) == 0;
+}
+
+bool copy_slice(const ListPart& target, const ListPart& source, int direction) {
+  const Selection to = Bounds{target.start, target.stop}.select(Py_SIZE(target.list));
+  const Selection picked = Bounds{source.start, source.stop, source.step}.select(Py_SIZE(source.list));
+  const Selection from = direction < 0 ? picked.reversed() : picked;
+  const std::span places(layout::list_items(target.list) + to.start, to.count);
+  if (target.list == source.list && from == to.reversed()) {
+    std::ranges::reverse(places);
+    return true;
+  }
+  if (target.list == source.list || from.count != to.count || !std::ranges::all_of(places, [](Object old) { return is_inert(old); })) {
+    return copy_through_list(target, source, direction);
+  }
+  const Object* items = layout::list_items(source.list);
+  for (int64_t index = 0; index < to.count; ++index) assign(places[index], retain(items[from.start + index * from.step]));
+  return true;
 }
 
 }  // namespace py2cpp::runtime

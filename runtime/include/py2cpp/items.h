@@ -1,4 +1,4 @@
-// Lengths, items and slices.
+// Lengths and items.
 #pragma once
 
 #include "py2cpp/box.h"
@@ -97,13 +97,5 @@ bool set_item(Object container, Object key, int64_t value);
 inline bool delete_item(Object container, Object key) {
   return PyObject_DelItem(container, key) == 0;
 }
-
-inline Object make_slice(Object start, Object stop, Object step = null) {
-  return PySlice_New(start, stop, step);
-}
-
-/// A missing bound is None.
-Object get_slice(Object container, Object start, Object stop, Object step);
-bool set_slice(Object container, Object start, Object stop, Object step, Object value);
 
 }  // namespace py2cpp::runtime

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "py2cpp/buffers.h"
+#include "py2cpp/integers.h"
 
 namespace py2cpp::runtime {
 
@@ -14,12 +15,30 @@ class Range {
   PY2CPP_INLINE Range(int64_t start, int64_t stop, int64_t step = 1)
       : next_(start), stop_(stop), step_(step) {}
 
-  PY2CPP_INLINE bool next() {
-    if (step_ > 0 ? next_ >= stop_ : next_ <= stop_) return false;
+  PY2CPP_INLINE bool next() { return next_before(stop_); }
+
+  /// The limit is no further off than stop().
+  PY2CPP_INLINE bool next_before(int64_t limit) {
+    if (step_ > 0 ? next_ >= limit : next_ <= limit) return false;
     next_ += step_;
     return true;
   }
-  PY2CPP_INLINE int64_t item() const { return next_ - step_; }
+
+  /// The nearer of a limit and the point where the items would leave [low, high).
+  PY2CPP_INLINE int64_t limit_within(int64_t limit, int64_t low, int64_t high) const {
+    const bool starts_inside = low <= next_ && next_ < high;
+    if (step_ > 0) return min(limit, starts_inside ? high : next_);
+    return max(limit, starts_inside ? low - 1 : next_);
+  }
+
+  /// Roughly, and negative if it is beyond counting.
+  PY2CPP_INLINE int64_t rounds_left() const {
+    const auto [low, high] = step_ > 0 ? std::pair(next_, stop_) : std::pair(stop_, next_);
+    return low < high ? static_cast<int64_t>((low_bits(high) - low_bits(low)) / magnitude(step_)) : 0;
+  }
+
+PY2CPP_INLINE int64_t stop() const { return stop_; }
+PY2CPP_INLINE int64_t item() const { return next_ - step_; }
 
   PY2CPP_INLINE Object into_iterator() const { return make_iterator(next_, stop_, step_); }
 
@@ -72,6 +91,9 @@ class Loop {
   PY2CPP_INLINE bool next_sequence() { return advance_below(Py_SIZE(source_)); }
   PY2CPP_INLINE bool next_str() { return advance_below(PyUnicode_GET_LENGTH(source_)); }
   PY2CPP_INLINE bool next_bytes() { return advance_below(Py_SIZE(source_)); }
+  /// For those three. A str has its length where the others have theirs.
+  PY2CPP_INLINE int64_t rounds_left() const { return reinterpret_cast<PyVarObject*>(source_)->ob_size - index_; }
+
 
   PY2CPP_INLINE Object take() const {
     if (item_) return item_;

@@ -21,3 +21,6 @@
 #include "py2cpp/operators.h"
 #include "py2cpp/protocols.h"
 #include "py2cpp/text.h"
+#include "py2cpp/flat_lists.h"
+#include "py2cpp/views.h"
+#include "py2cpp/slices.h"
