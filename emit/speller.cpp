@@ -61,7 +61,7 @@ std::string literal_text(const Op* op, bool type_is_settled) {
   switch (op->code) {
     case Opcode::IntLiteral:
       if (op->number == std::numeric_limits<int64_t>::min()) return "INT64_MIN";
- if (op->number == std::numeric_limits<int64_t>::max()) return "INT64_MAX";
+      if (op->number == std::numeric_limits<int64_t>::max()) return "INT64_MAX";
       return std::to_string(op->number) + (type_is_settled ? "" : "L");
     case Opcode::WordLiteral:
       return "0x" + llvm::utohexstr(op->number) + "UL";

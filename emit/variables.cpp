@@ -76,8 +76,10 @@ std::string cpp_type(ir::Type type) {
       return "py::Loop";
     case Kind::RangeLoop:
       return "py::Range";
-    case Kind::Fields: return "py::Fields";
- case Kind::View: return "py::View<" + cpp_type(type.argument(0)) + ">";
+    case Kind::Fields:
+      return "py::Fields";
+    case Kind::View:
+      return "py::View<" + cpp_type(type.argument(0)) + ">";
     default:
       return "py::Object";
   }
@@ -166,8 +168,8 @@ Variable* Variables::of(const Op* op) {
   if (is_named(op)) return add(op, function_.locals[op->variable].name);
   if (op->type.is(Kind::Loop, Kind::RangeLoop)) return add(op, "loop");
   if (op->type.is(Kind::Fields)) return add(op, "fields");
- if (op->type.is(Kind::View)) return add(op, "view");
- if (op->is(Opcode::Clip)) return add(op, "limit");
+  if (op->type.is(Kind::View)) return add(op, "view");
+  if (op->is(Opcode::Clip)) return add(op, "limit");
   if (op->is(Opcode::PollAndTell)) return add(op, "paused");
   return variables_[op] = temporary(cpp_type(op->type));
 }

@@ -14,7 +14,8 @@ bool InnerLoop::any_op(llvm::function_ref<bool(Op*)> test) const {
 }
 
 Block* InnerLoop::preheader() const {
-  auto outside = llvm::make_filter_range(head()->predecessors, [&](const Block* from) { return !contains(from); });
+  auto outside = llvm::make_filter_range(head()->predecessors,
+                                         [&](const Block* from) { return !contains(from); });
   return llvm::hasSingleElement(outside) ? *outside.begin() : nullptr;
 }
 
@@ -23,16 +24,19 @@ Op* InnerLoop::advance() const {
   if (!branch->is(Opcode::Branch) || contains(branch->edges.back().target)) return nullptr;
   Op* test = branch->operands[0];
   const bool is_first = llvm::all_of(head()->ops, [&](const Op* op) {
-    return op == test || op == branch || op->type.is(Kind::State) || op->info().effect == Effect::Constant;
+    return op == test || op == branch || op->type.is(Kind::State) ||
+           op->info().effect == Effect::Constant;
   });
   const bool advances = test->is(Opcode::RangeAdvance, Opcode::TypedAdvance);
-  return advances && is_first && test->block == head() && is_invariant(test->operands[0]) ? test : nullptr;
+  return advances && is_first && test->block == head() && is_invariant(test->operands[0]) ? test
+                                                                                          : nullptr;
 }
 
 bool InnerLoop::runs_to_its_end() const {
   return advance() && llvm::all_of(llvm::drop_begin(body_), [&](const Block* block) {
-    return llvm::all_of(block->edges(), [&](const Edge& edge) { return contains(edge.target); });
-  });
+           return llvm::all_of(block->edges(),
+                               [&](const Edge& edge) { return contains(edge.target); });
+         });
 }
 
 std::optional<InnerLoop::Offset> InnerLoop::offset_of(const Op* index) const {
@@ -45,7 +49,8 @@ std::optional<InnerLoop::Offset> InnerLoop::offset_of(const Op* index) const {
     index = index->operands[1 - fixed];
   }
   const Op* step = advance();
-  if (!step || !index->is(Opcode::RangeItem) || index->operands[0] != step->operands[0]) return std::nullopt;
+  if (!step || !index->is(Opcode::RangeItem) || index->operands[0] != step->operands[0])
+    return std::nullopt;
   return offset;
 }
 

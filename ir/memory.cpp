@@ -30,11 +30,13 @@ llvm::DenseSet<const Op*> find_mortal_values(const Function& function, const Mem
     liveness.walk_back(block, [&](Op* op, const ValueSet& after) {
       if (op->info().effect != Effect::Runs) return;
       const bool is_store = op->is(Opcode::StoreLocal, Opcode::ClearLocal);
-      const bool may_free = !is_store || memory.may_finalise(op);
-      for (const Op* value : after) {
-        if (value->is(Opcode::LoadLocal) ? is_store && op->number == value->number : may_free) {
-          mortal.insert(value);
-        }
+      auto may_free = [&](const Op* value) {
+        if (value->is(Opcode::LoadLocal)) return is_store && op->number == value->number;
+        return !is_store || (memory.may_finalise(op) && !outlasts(value, op));
+      };
+      for (const Op* value :
+           op->is(Opcode::PollAndTell) ? liveness.live_in(way_after_pause(op)) : after) {
+        if (may_free(value)) mortal.insert(value);
       }
     });
   }
@@ -73,6 +75,34 @@ llvm::DenseSet<const Op*> find_finalising_stores(const Function& function) {
   return found;
 }
 
+llvm::DenseSet<const Op*> find_rows(const Function& function) {
+  llvm::DenseSet<const Op*> rows;
+  llvm::DenseSet<const Op*> unchanged;
+  function.for_each_op([&](const Op* op) {
+    if (op->is(Opcode::ListAt)) unchanged.insert(op);
+    if (op->is(Opcode::GuardType) && op->text == "list" && unchanged.contains(op->operands[0]))
+      rows.insert(op->operands[0]);
+    if (!op->info().repeatable()) unchanged.clear();
+  });
+  return rows;
+}
+
+bool outlasts(const Op* value, const Op* store) {
+  if (!store->is(Opcode::StoreLocal, Opcode::ClearLocal) || store->text != "quiet") return false;
+  while (value->is(Opcode::Retain, Opcode::PeekField, Opcode::PeekModuleAttr, Opcode::PeekCell,
+                   Opcode::ListAt, Opcode::TupleAt, Opcode::TupleItem)) {
+    value = value->operands[value->is(Opcode::PeekField) ? 1 : 0];
+  }
+  if (value->is(Opcode::LoadLocal)) return value->number != store->number;
+  return value->is(Opcode::PeekGlobal, Opcode::FreeCell) || is_argument(value);
+}
+
+const Block* way_after_pause(const Op* poll) {
+  const Block* block = poll->block;
+  if (block->terminator()->is(Opcode::Check)) block = block->edges().front().target;
+  return block->edges().front().target;
+}
+
 const Op* identity_of(const Op* value) {
   while (value->is(Opcode::LoadLocal, Opcode::StoreLocal)) value = value->operands[0];
   return value;
@@ -87,9 +117,10 @@ void Changes::add(const Changes& more) {
 }
 
 Memory::Memory(const Module& module, const Function& function)
-    : module_(module), finalising_stores_(find_finalising_stores(function)) {
+    : module_(module),
+      finalising_stores_(find_finalising_stores(function)),
+      rows_(find_rows(function)) {
   find_last_uses(function);
-  for (const Block* block : function.blocks) find_rows(block);
 }
 
 void Memory::find_last_uses(const Function& function) {
@@ -110,17 +141,6 @@ void Memory::find_last_uses(const Function& function) {
         if (!llvm::is_contained(taken, value)) note(value);
       });
     });
-  }
-}
-
-void Memory::find_rows(const Block* block) {
-  llvm::DenseSet<const Op*> unchanged;
-  for (const Op* op : block->ops) {
-    if (op->is(Opcode::ListAt)) unchanged.insert(op);
-    if (op->is(Opcode::GuardType) && op->text == "list" && unchanged.contains(op->operands[0])) {
-      rows_.insert(op->operands[0]);
-    }
-    if (!op->info().repeatable()) unchanged.clear();
   }
 }
 

@@ -43,15 +43,24 @@ class Memory {
 
  private:
   void find_last_uses(const Function& function);
-  void find_rows(const Block* block);
+
   llvm::StringRef name_in(const Op* op) const { return module_.constants[op->number].text; }
 
   const Module& module_;
   llvm::DenseSet<const Op*> finalising_stores_;
   llvm::DenseSet<const Op*> last_uses_;
-  /// Items that are guarded to be lists at once. Storing a number never replaces one.
+
   llvm::DenseSet<const Op*> rows_;
 };
+
+/// The items that are guarded to be lists at once. Storing a number never replaces one.
+llvm::DenseSet<const Op*> find_rows(const Function& function);
+
+/// Whether this is a quiet store or clear, and leaves alone whatever holds the borrowed value.
+bool outlasts(const Op* value, const Op* store);
+
+/// Where control goes when a poll_and_tell has let something run.
+const Block* way_after_pause(const Op* poll);
 
 /// The stores and clears whose slot may hold something that has a finaliser.
 llvm::DenseSet<const Op*> find_finalising_stores(const Function& function);

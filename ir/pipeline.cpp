@@ -19,10 +19,12 @@ const Pass passes[] = {
     {"predict", predict},
     {"choose-signatures", each_function<choose_signature>},
     {"specialise", specialise},
+    {"forward-stores", each_function<forward_stores>},
     {"simplify", each_function<simplify>},
     {"inline-calls", inline_calls},
     {"dissolve-objects", each_function<dissolve_objects>},
     {"unbox-variables", each_function<unbox_variables>},
+    {"forward-stores", each_function<forward_stores>},
     {"simplify", each_function<simplify>},
     {"hoist-guards", each_function<hoist_guards>},
     {"reuse-values", each_function<reuse_values>},
@@ -33,10 +35,10 @@ const Pass passes[] = {
     {"drop-checkpoints", each_function<drop_checkpoints>},
     {"remove-dead", each_function<remove_dead>},
     {"fuse-lists", each_function<fuse_lists>},
-{"flatten-lists", each_function<flatten_lists>},
-{"peel-loops", each_function<peel_loops>},
-{"remove-dead", each_function<remove_dead>},
-{"count-references", each_function<count_references>},
+    {"flatten-lists", each_function<flatten_lists>},
+    {"peel-loops", each_function<peel_loops>},
+    {"remove-dead", each_function<remove_dead>},
+    {"count-references", each_function<count_references>},
 };
 
 llvm::Error verify_after(llvm::StringRef step, const Module& module) {

@@ -24,8 +24,8 @@ namespace py2cpp::ir {
   KIND(Method, "method")                                                            \
   KIND(Loop, "loop")                                                                \
   KIND(RangeLoop, "range_loop")                                                     \
-  KIND(Fields, "fields") \
-  KIND(View, "view") /* [machine type] */                                                            \
+  KIND(Fields, "fields")                                                            \
+  KIND(View, "view") /* [machine type] */                                           \
   KIND(State, "state")                                                              \
   /* Objects. Those from None to Range are of exactly that class. */                \
   KIND(Object, "object") /* The top of the lattice. */                              \

@@ -50,8 +50,11 @@ bool is_unboxing(const Op* op) {
 }
 
 bool takes_constant_time(const Op* op) {
-  if (op->is(Opcode::CharIn, Opcode::StrIn, Opcode::StrEq, Opcode::StrNe)) return op->operands[1]->is(Opcode::Constant);
-  return op->info().result != "new:big" && !op->is(Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha, Opcode::StrIsAlnum, Opcode::StrIsSpace);
+  if (op->is(Opcode::CharIn, Opcode::StrIn, Opcode::StrEq, Opcode::StrNe))
+    return op->operands[1]->is(Opcode::Constant);
+  return op->info().result != "new:big" &&
+         !op->is(Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha, Opcode::StrIsAlnum,
+                 Opcode::StrIsSpace);
 }
 
 std::optional<int64_t> constant_int(const Module& module, const Op* op) {

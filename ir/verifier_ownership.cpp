@@ -1,6 +1,7 @@
 // Checks the work of count-references: on every path, each owned reference is given up exactly once
 // and is not used afterwards, and no borrowed one is used once its holder may have let it go.
 #include "ir/liveness.h"
+#include "ir/memory.h"
 #include "ir/values.h"
 #include "ir/verifier_checks.h"
 #include "llvm/ADT/STLExtras.h"
@@ -118,7 +119,7 @@ bool may_free_others(const Op& op) {
 
 /// Only its own function's code changes a local.
 bool endangers(const Op& op, const Op& borrowed) {
-  if (!borrowed.is(Opcode::LoadLocal)) return may_free_others(op);
+  if (!borrowed.is(Opcode::LoadLocal)) return may_free_others(op) && !outlasts(&borrowed, &op);
   const bool writes = op.is(Opcode::StoreLocal, Opcode::ClearLocal, Opcode::AddToLocal);
   return op.is(Opcode::Yield) || (writes && op.number == borrowed.number);
 }
@@ -141,7 +142,8 @@ Finding check_borrowing(const Function& function) {
   Finding fault;
   for (const Block* block : function.blocks) {
     liveness.walk_back(block, [&](Op* op, const ValueSet& live_after) {
-      for (const Op* borrowed : live_after) {
+      for (const Op* borrowed :
+           op->is(Opcode::PollAndTell) ? liveness.live_in(way_after_pause(op)) : live_after) {
         if (!endangers(*op, *borrowed)) continue;
         fault = {"it may free a borrowed reference that is used later", op, borrowed};
       }

@@ -96,6 +96,8 @@ Type Annotations::result_of(const Scope& function) {
 Type Annotations::read_named(const Term& head, Arguments arguments, const Scope& where) {
   const Meaning meaning = names_.resolve(head, where);
   if (meaning.variable) return read_alias(*meaning.variable, *meaning.owner);
+  // It has the module's functions as its methods.
+  if (meaning.external == "random.Random") return Type::named(Kind::External, "random");
   if (!meaning.definition) return read_standard(standard_part(meaning.external), arguments, where);
   const bool is_class = meaning.definition->form == Scope::Form::Class;
   return is_class ? instance_of(*meaning.definition) : Kind::Object;

@@ -4,7 +4,9 @@
 // value is moved into its last user if that takes ownership, and is released after it if not, which
 // is when the interpreter would pop it. An operation that fails lists what to release in `cleanup`.
 #include "ir/liveness.h"
+#include "ir/memory.h"
 #include "ir/passes/passes.h"
+#include "ir/placeholders.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseSet.h"
@@ -26,11 +28,11 @@ bool runs_code(const Op* op) {
   return (info.effect == Effect::Runs && !op->is(Opcode::KeepAlive)) || info.may_collect();
 }
 
-/// Whether a reference borrowed from some object may be stale afterwards.
-bool disturbs_heap(const Op* op) {
-  return runs_code(op) ||
-         (op->info().effect == Effect::Writes &&
-          !op->is(Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate, Opcode::Step, Opcode::AdvanceBefore, Opcode::ViewSet, Opcode::Rebox, Opcode::ReboxAll));
+/// Of the operations that write. Nothing is borrowed from a list while it is flat.
+bool frees_nothing(const Op* op) {
+  return op->is(Opcode::RangeAdvance, Opcode::AdvanceBefore, Opcode::TypedAdvance,
+                Opcode::Enumerate, Opcode::Step, Opcode::ListAdd, Opcode::ListAppend,
+                Opcode::BytesSet, Opcode::ViewSet, Opcode::Rebox, Opcode::ReboxAll);
 }
 
 bool overwrites(const Op* op, const Op* load) {
@@ -43,7 +45,8 @@ bool overwrites(const Op* op, const Op* load) {
 class Promotion {
  public:
   explicit Promotion(const Function& function)
-      : liveness_(function, [](const Op* op) { return is_owned(op) || is_borrowed(op); }) {
+      : liveness_(function, [](const Op* op) { return is_owned(op) || is_borrowed(op); }),
+        rows_(find_rows(function)) {
     // Releasing a value that was promoted may in turn free what another borrows from.
     for (size_t known = SIZE_MAX; std::exchange(known, promoted_.size()) != promoted_.size();) {
       for (const Block* block : function.blocks) visit(block);
@@ -58,10 +61,41 @@ class Promotion {
            (has_finaliser(dying) || dying->is(Opcode::IndexedLoop));
   }
 
-  void promote_heap_values(const ValueSet& live, const Op* except = nullptr) {
+  /// Whether the operation may take a borrowed value from the object that holds it.
+  bool endangers(const Op* op, const Op* value) const {
+    // An iterator may be going over a dict of globals or of fields.
+    if (value->is(Opcode::StepKey, Opcode::StepItem) &&
+        op->is(Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal))
+      return true;
+    switch (op->code) {
+      case Opcode::StoreLocal:
+      case Opcode::ClearLocal:
+        return !outlasts(value, op);
+      case Opcode::UpdateField:
+      case Opcode::InitField:
+      case Opcode::UpdateGlobal:
+        return names_constant(value->info()) && value->number == op->number;
+      case Opcode::UpdateCell:
+        return value->is(Opcode::PeekCell, Opcode::LoadCell);
+      case Opcode::ListUpdateInt:
+      case Opcode::ListUpdateFloat:
+      case Opcode::ListUpdateBool:
+      case Opcode::StoreAt:
+      case Opcode::Warm:
+        return value->is(Opcode::ListAt, Opcode::PeekItem, Opcode::StepKey, Opcode::StepItem) &&
+               !rows_.contains(value);
+      case Opcode::PollAndTell:
+        return llvm::is_contained(liveness_.live_in(way_after_pause(op)), value);
+      default:
+        return runs_code(op) || (op->info().effect == Effect::Writes && !frees_nothing(op));
+    }
+  }
+
+  /// Those that the operation endangers, or all if there is none.
+  void promote_heap_values(const ValueSet& live, const Op* cause = nullptr) {
     for (const Op* value : live) {
-      if (is_borrowed(value) && !value->is(Opcode::LoadLocal) && value != except)
-        promoted_.insert(value);
+      if (!is_borrowed(value) || value->is(Opcode::LoadLocal) || value == cause) continue;
+      if (!cause || endangers(cause, value)) promoted_.insert(value);
     }
   }
 
@@ -80,7 +114,7 @@ class Promotion {
 
   void visit(Op* op, const ValueSet& after) {
     if (op->type.is(Kind::State)) return;
-    if (disturbs_heap(op)) promote_heap_values(after, op);
+    if (op->info().effect >= Effect::Allocates) promote_heap_values(after, op);
     bool frees_any = !after.contains(op) && frees(op);
     op->for_each_value_used(
         [&](Op* value) { frees_any |= !after.contains(value) && frees(value); });
@@ -98,6 +132,7 @@ class Promotion {
   }
 
   Liveness liveness_;
+  llvm::DenseSet<const Op*> rows_;
   llvm::DenseSet<const Op*> promoted_;
 };
 

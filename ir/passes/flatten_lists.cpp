@@ -25,23 +25,31 @@ bool updates_item(const Op* op) {
 /// Where a finaliser, a pause or an error could lead to unknown code, the run time reboxes.
 bool needs_all_boxes(const Op* op) {
   if (updates_item(op) ||
-      op->is(Opcode::Poll, Opcode::PollAndTell, Opcode::StoreLocal, Opcode::ClearLocal, Opcode::KeepAlive,
-             Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate, Opcode::UpdateField, Opcode::InitField,
-             Opcode::UpdateGlobal, Opcode::UpdateCell, Opcode::BytesSet, Opcode::ListAppend, Opcode::ListAdd,
-             Opcode::ListPop, Opcode::RepeatItem, Opcode::RepeatFlat, Opcode::Warm, Opcode::Jump, Opcode::Branch, Opcode::Check)) {
+      op->is(Opcode::Poll, Opcode::PollAndTell, Opcode::StoreLocal, Opcode::ClearLocal,
+             Opcode::KeepAlive, Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate,
+             Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal, Opcode::UpdateCell,
+             Opcode::BytesSet, Opcode::ListAppend, Opcode::ListAdd, Opcode::ListPop,
+             Opcode::RepeatItem, Opcode::RepeatFlat, Opcode::Warm, Opcode::Jump, Opcode::Branch,
+             Opcode::Check)) {
     return false;
   }
   // The interpreter serves signals during long arithmetic.
-  return op->info().effect >= Effect::Writes || op->info().may_collect() || op->info().result == "new:big";
+  return op->info().effect >= Effect::Writes || op->info().may_collect() ||
+         op->info().result == "new:big";
 }
 
 llvm::StringRef way_of_reading(const Op* user) {
   switch (user->code) {
-    case Opcode::Unbox: return user->type.is(Kind::I64, Kind::F64, Kind::Bit) ? "exact" : "";
-    case Opcode::UnboxNonNan: return "non_nan";
-    case Opcode::UnboxReal: return "real";
-    case Opcode::PeekTruth: return "truth";
-    default: return "";
+    case Opcode::Unbox:
+      return user->type.is(Kind::I64, Kind::F64, Kind::Bit) ? "exact" : "";
+    case Opcode::UnboxNonNan:
+      return "non_nan";
+    case Opcode::UnboxReal:
+      return "real";
+    case Opcode::PeekTruth:
+      return "truth";
+    default:
+      return "";
   }
 }
 
@@ -54,7 +62,10 @@ struct Reading {
 class Flattener {
  public:
   Flattener(const Module& module, Function& function)
-      : function_(function), users_(function), loops_(function, Dominators(function)), rewriter_(module, function),
+      : function_(function),
+        users_(function),
+        loops_(function, Dominators(function)),
+        rewriter_(module, function),
         may_start_flat_(function.blocks.size()) {}
 
   void run() {
@@ -62,9 +73,12 @@ class Flattener {
     function_.for_each_op([&](const Op* op) {
       if (op->type.is(Kind::State)) in_states_.insert(op->operands.begin(), op->operands.end());
     });
-    for (std::vector<Block*>& body : loops_.innermost_bodies(function_)) warm_lists(InnerLoop(std::move(body)));
+    for (std::vector<Block*>& body : loops_.innermost_bodies(function_))
+      warm_lists(InnerLoop(std::move(body)));
     if (!has_warmed_) return;
-    function_.for_each_op([&](Op* op) { if (op->is(Opcode::RepeatItem)) start_flat_if_written(op); });
+    function_.for_each_op([&](Op* op) {
+      if (op->is(Opcode::RepeatItem)) start_flat_if_written(op);
+    });
     find_flat_blocks();
     rewriter_.run([&](Op* op) { visit(op); });
   }
@@ -73,8 +87,17 @@ class Flattener {
   std::optional<Reading> reading_of(const Op* item) const {
     const llvm::ArrayRef<Op*> users = users_.of(item);
     if (users.empty() || users.front()->block != item->block) return std::nullopt;
-    Reading reading = {way_of_reading(users.front()), users.front()->type};
-    auto agrees = [&](const Op* user) { return way_of_reading(user) == reading.way && user->type == reading.type; };
+    // An exact float also serves where any real number would.
+    auto is_strict = [&](const Op* user) {
+      return user->block == item->block && !user->is(Opcode::UnboxReal);
+    };
+    const Op* strictest =
+        llvm::any_of(users, is_strict) ? *llvm::find_if(users, is_strict) : users.front();
+    Reading reading = {way_of_reading(strictest), strictest->type};
+    auto agrees = [&](const Op* user) {
+      return user->type == reading.type &&
+             (way_of_reading(user) == reading.way || user->is(Opcode::UnboxReal));
+    };
     if (reading.way.empty() || !llvm::all_of(users, agrees)) return std::nullopt;
     if (!in_states_.contains(item)) return reading;
     // An exit has to make an equal item from the number.
@@ -110,9 +133,11 @@ class Flattener {
       }
     }
     if (!gains) return;
-    Op* rounds = is_counted ? append(preheader, Opcode::RoundsLeft, loop.advance()->operands) : append(preheader, Opcode::IntLiteral, {});
+    Op* rounds = is_counted ? append(preheader, Opcode::RoundsLeft, loop.advance()->operands)
+                            : append(preheader, Opcode::IntLiteral, {});
     if (!is_counted) rounds->number = assumed_rounds;
-    for (auto [list, type] : lists) append(preheader, Opcode::Warm, {list, rounds})->text = name_of(type.kind());
+    for (auto [list, type] : lists)
+      append(preheader, Opcode::Warm, {list, rounds})->text = name_of(type.kind());
     has_warmed_ = true;
   }
 
@@ -120,10 +145,11 @@ class Flattener {
   bool is_repeated_quietly(const InnerLoop& loop) const {
     const Block* outer = loops_.enclosing(loop.head());
     // The loop that guards again after a pause is none of the program's.
-    if (outer && loop.any_op([](const Op* op) { return op->is(Opcode::PollAndTell); })) outer = loops_.enclosing(outer);
+    if (outer && loop.any_op([](const Op* op) { return op->is(Opcode::PollAndTell); }))
+      outer = loops_.enclosing(outer);
     return outer && llvm::none_of(function_.blocks, [&](const Block* block) {
-      return loops_.contains(outer, block) && llvm::any_of(block->ops, needs_all_boxes);
-    });
+             return loops_.contains(outer, block) && llvm::any_of(block->ops, needs_all_boxes);
+           });
   }
 
   Op* append(Block* block, Opcode code, llvm::ArrayRef<Op*> operands) {
@@ -164,7 +190,8 @@ class Flattener {
   void visit(Op* op) {
     if (op->is(Opcode::Parameter)) return;
     if (std::exchange(block_, op->block) != op->block) may_be_flat_ = may_start_flat_[block_->id];
-    if (!way_of_reading(op).empty() && op->operands[0]->is(Opcode::NumberAt)) return rewriter_.replace(op->operands[0]);
+    if (!way_of_reading(op).empty() && op->operands[0]->is(Opcode::NumberAt))
+      return rewriter_.replace(op->operands[0]);
     if (!std::exchange(may_be_flat_, may_be_flat_after(op, may_be_flat_))) return;
     if (needs_all_boxes(op)) {
       rewriter_.emit(Opcode::ReboxAll, {})->state = nullptr;

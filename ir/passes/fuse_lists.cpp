@@ -10,18 +10,23 @@
 namespace py2cpp::ir {
 namespace {
 
-bool is_literal(const Op* op, int64_t value) { return op->is(Opcode::IntLiteral) && op->number == value; }
+bool is_literal(const Op* op, int64_t value) {
+  return op->is(Opcode::IntLiteral) && op->number == value;
+}
 
 /// Whether it is `[::-1]`.
 bool reverses(const Op* slice) {
   using Limits = std::numeric_limits<int64_t>;
-  return is_literal(slice->operands[1], Limits::max()) && is_literal(slice->operands[2], Limits::min()) && is_literal(slice->operands[3], -1);
+  return is_literal(slice->operands[1], Limits::max()) &&
+         is_literal(slice->operands[2], Limits::min()) && is_literal(slice->operands[3], -1);
 }
 
 class ListFuser {
  public:
-  ListFuser(const Module& module, Function& function) :  function_(function), rewriter_(module, function), uses_(function.op_count()) {
-    function.for_each_op([&](Op* op) { op->for_each_input([&](const Op* input) { ++uses_[input->id]; }); });
+  ListFuser(const Module& module, Function& function)
+      : function_(function), rewriter_(module, function), uses_(function.op_count()) {
+    function.for_each_op(
+        [&](Op* op) { op->for_each_input([&](const Op* input) { ++uses_[input->id]; }); });
   }
 
   void run() {
@@ -40,7 +45,8 @@ class ListFuser {
     if (!list->is(code) || list->block != user->block || uses_[list->id] != 1) return false;
     const std::vector<Op*>& ops = user->block->ops;
     const auto made = llvm::find(ops, list);
-    return made != ops.end() && std::all_of(made, llvm::find(ops, user), [](const Op* op) { return op->info().repeatable(); });
+    return made != ops.end() && std::all_of(made, llvm::find(ops, user),
+                                            [](const Op* op) { return op->info().repeatable(); });
   }
 
   void fuse_repeat(Op* op) {
@@ -61,7 +67,8 @@ class ListFuser {
   void fuse_copy(Op* op) {
     const Op* slice = op->operands[0];
     if (!can_wait(slice, Opcode::ListSlice, op)) return;
-    const bool is_reversed = reverses(slice) && can_wait(slice->operands[0], Opcode::ListSlice, slice);
+    const bool is_reversed =
+        reverses(slice) && can_wait(slice->operands[0], Opcode::ListSlice, slice);
     const Op* source = is_reversed ? slice->operands[0] : slice;
     // Its other items would die later.
     if (is_owned(source->operands[0])) return;
@@ -73,7 +80,6 @@ class ListFuser {
     llvm::append_range(op->operands, source->operands);
   }
 
-  
   Function& function_;
   Rewriter rewriter_;
   std::vector<int> uses_;

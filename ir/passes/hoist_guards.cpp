@@ -2,15 +2,15 @@
 // code that it runs is the signal handlers and threads that its polls make way for.
 //
 // The guards move to a new head before the loop, and exit to the loop's start. A poll that let
-// something run goes back there, so the loop is guarded again. A loop that cannot have more rounds than
-// a sequence has items needs no polls, as a builtin that goes over one has none.
+// something run goes back there, so the loop is guarded again. A loop that cannot have more rounds
+// than a sequence has items needs no polls, as a builtin that goes over one has none.
 #include "ir/dominators.h"
+#include "ir/inner_loop.h"
 #include "ir/memory.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "ir/inner_loop.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -28,8 +28,12 @@ Op* starting_state(const Block* head) {
 
 class Hoister {
  public:
-  Hoister(Function& function, const Memory& memory, const Dominators& dominators,
-          InnerLoop loop) : function_(function), memory_(memory), dominators_(dominators), loop_(std::move(loop)), head_(loop_.head()) {}
+  Hoister(Function& function, const Memory& memory, const Dominators& dominators, InnerLoop loop)
+      : function_(function),
+        memory_(memory),
+        dominators_(dominators),
+        loop_(std::move(loop)),
+        head_(loop_.head()) {}
 
   void run() {
     if (!starting_state(head_) || !find_latches() || !is_quiet()) return;
@@ -38,7 +42,8 @@ class Hoister {
         if (is_invariant(op) && is_likely_to_pass(op)) invariant_.push_back(op);
       }
     }
-    const bool has_guards = llvm::any_of(invariant_, [](const Op* op) { return op->info().exits(); });
+    const bool has_guards =
+        llvm::any_of(invariant_, [](const Op* op) { return op->info().exits(); });
     if (has_guards) add_guard_head();
     const bool is_short = is_bounded();
     for (auto [latch, poll] : latches_) {
@@ -50,11 +55,9 @@ class Hoister {
     }
     if (!has_guards) return;
     for (Block* block : loop_.body()) guard_stores(block);
-}
+  }
 
  private:
-  
-
   /// Each has its poll in it, or just before it if a handler is watching.
   bool find_latches() {
     for (Block* from : head_->predecessors) {
@@ -107,15 +110,21 @@ class Hoister {
   }
 
   bool is_in_every_round(const Op* op) const {
-    return llvm::all_of(latches_, [&](const auto& latch) { return dominators_.dominates(op->block, latch.first); });
+    return llvm::all_of(
+        latches_, [&](const auto& latch) { return dominators_.dominates(op->block, latch.first); });
   }
 
   bool is_bounded() const {
     const Op* advance = loop_.advance();
-    if (!advance || !llvm::all_of(loop_.body(), [](const Block* block) { return llvm::all_of(block->ops, takes_constant_time); })) return false;
+    if (!advance || !llvm::all_of(loop_.body(), [](const Block* block) {
+          return llvm::all_of(block->ops, takes_constant_time);
+        }))
+      return false;
     if (advance->is(Opcode::TypedAdvance)) return !changes_.lengths || advance->text != "sequence";
     return !changes_.lengths && loop_.any_op([&](const Op* op) {
-      const bool indexes = op->is(Opcode::ListAt, Opcode::ListUpdateInt, Opcode::ListUpdateFloat, Opcode::ListUpdateBool, Opcode::TupleAt, Opcode::StrAt, Opcode::BytesAt, Opcode::BytesSet);
+      const bool indexes = op->is(Opcode::ListAt, Opcode::ListUpdateInt, Opcode::ListUpdateFloat,
+                                  Opcode::ListUpdateBool, Opcode::TupleAt, Opcode::StrAt,
+                                  Opcode::BytesAt, Opcode::BytesSet);
       return indexes && loop_.offset_of(op->operands.back()) && is_in_every_round(op);
     });
   }
@@ -129,11 +138,11 @@ class Hoister {
     llvm::erase(ops, poll);
   }
 
-/// A guard that only some rounds reach may rely on the test that leads to it.
+  /// A guard that only some rounds reach may rely on the test that leads to it.
   bool is_likely_to_pass(const Op* op) const {
     if (!op->info().exits()) return true;
     if (is_in_every_round(op)) return true;
-if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) return false;
+    if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) return false;
     return llvm::none_of(op->operands, [&](const Op* operand) {
       const bool is_read_here = operand->block == op->block && !operand->is(Opcode::LoadLocal);
       return !is_read_here && operand->hint.is(Kind::Optional, Kind::Object, Kind::Number);
@@ -159,9 +168,13 @@ if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) r
       llvm::erase(op->block->ops, op);
       op->block = guards_;
       op->state = copies[start];
- auto loads_the_same = [&](const Op* each) { return each->is(Opcode::LoadLocal) && each->operands == op->operands; };
- if (auto earlier = llvm::find_if(guards_->ops, loads_the_same); op->is(Opcode::LoadLocal) && earlier != guards_->ops.end()) op->replacement = *earlier;
- guards_->ops.push_back(op);
+      auto loads_the_same = [&](const Op* each) {
+        return each->is(Opcode::LoadLocal) && each->operands == op->operands;
+      };
+      if (auto earlier = llvm::find_if(guards_->ops, loads_the_same);
+          op->is(Opcode::LoadLocal) && earlier != guards_->ops.end())
+        op->replacement = *earlier;
+      guards_->ops.push_back(op);
     }
     for (const Block* from : head_->predecessors) {
       if (!loop_.contains(from)) from->edges().front().target = guards_;
@@ -227,7 +240,7 @@ void hoist_guards(const Module& module, Function& function) {
     Hoister(function, memory, dominators, InnerLoop(std::move(body))).run();
   }
   function.apply_replacements();
-function.update_graph();
+  function.update_graph();
 }
 
 }  // namespace py2cpp::ir

@@ -1,9 +1,11 @@
-// Puts the bodies of small functions in place of their calls, where they only read and compute.
+// Puts the bodies of small functions in place of their calls, where they only read and compute,
+// bar one store that can be put off to the end.
 //
-// Such a call can be made again unseen. So a guard inside it exits to before the call, and the
-// callee never needs a frame.
+// Up to there, such a call can be made again unseen. So a guard inside it exits to before the call,
+// and the callee never needs a frame.
 #include "ir/passes/hints.h"
 #include "ir/passes/passes.h"
+#include "ir/placeholders.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -30,6 +32,18 @@ bool can_be_repeated(const Op* op) {
   return op->info().repeatable() && !op->info().raises() && !op->is(Opcode::FreeCell);
 }
 
+/// The store that a block could just as well make last, if the block returns.
+const Op* final_store(const Block* block) {
+  if (!block->terminator()->is(Opcode::Return)) return nullptr;
+  const auto store = llvm::find_if(
+      block->ops, [](const Op* op) { return op->is(Opcode::UpdateField, Opcode::UpdateGlobal); });
+  if (store == block->ops.end()) return nullptr;
+  auto could_tell = [&](const Op* op) {
+    return names_constant(op->info()) && op->number == (*store)->number;
+  };
+  return std::none_of(store + 1, block->ops.end(), could_tell) ? *store : nullptr;
+}
+
 /// Nothing if the function cannot be inlined. Every loop has a poll, so none passes.
 std::optional<size_t> inlined_size(const Function& function) {
   size_t size = 0;
@@ -37,7 +51,7 @@ std::optional<size_t> inlined_size(const Function& function) {
   bool is_repeatable = !function.is_resumable() && function.simple_parameters;
   function.for_each_op([&](const Op* op) {
     if (is_dropped(op)) return;
-    is_repeatable &= can_be_repeated(op);
+    is_repeatable = is_repeatable && (can_be_repeated(op) || op == final_store(op->block));
     calls += op->is(Opcode::GuardInlined) ? 1 : 0;
     ++size;
   });
@@ -77,7 +91,13 @@ class Splice {
     for (const Block* original : llvm::drop_begin(callee.blocks)) copy_head(original);
     for (const Block* original : callee.blocks) {
       if (original != callee.entry()) block_ = blocks_[original];
-      for (const Op* op : original->ops) copy(op);
+      const Op* store = final_store(original);
+      for (const Op* op : llvm::drop_end(original->ops)) {
+        if (op != store) copy(op);
+      }
+      if (store) copy(store);
+      copy(original->terminator());
+      if (store) block_->terminator()->state = nullptr;
     }
 
     block_ = after_;
@@ -207,8 +227,8 @@ class Inliner {
   }
 
   static bool can_peek(const Op* load, const Users& users) {
-    return load->is(Opcode::LoadMethod) && load->state && !is_checked(load) &&
-           llvm::all_of(users.of(load), [](const Op* user) {
+    return load->is(Opcode::LoadMethod, Opcode::LoadOverridden) && load->state &&
+           !is_checked(load) && llvm::all_of(users.of(load), [](const Op* user) {
              return user->is(Opcode::Receiver, Opcode::CallDirect);
            });
   }

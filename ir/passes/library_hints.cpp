@@ -92,6 +92,9 @@ Type dict_items(Arguments arguments) {
   return stepped("items", Type(Kind::Record, {an_item(arguments), dict_value(arguments)}));
 }
 
+/// It has the module's functions as its methods.
+Type generator_of_numbers(Arguments /*arguments*/) { return Type::named(Kind::External, "random"); }
+
 struct LibraryRow {
   llvm::StringRef owner;
   llvm::StringRef names;
@@ -126,7 +129,10 @@ const LibraryRow rows[] = {
      always<Kind::Float>},
     {"math", "floor ceil trunc isqrt gcd", integer},
     {"math", "factorial comb perm", always<Kind::Big>},
-    {"random", "random uniform gauss", always<Kind::Float>},
+    {"random", "random uniform gauss normalvariate expovariate triangular", always<Kind::Float>},
+    {"random", "randint randrange", always<Kind::Int>},
+    {"random", "choice", an_item},
+    {"random", "Random", generator_of_numbers},
     {"time", "time perf_counter monotonic", always<Kind::Float>},
     {"heapq", "heappop", an_item},
     {"text",

@@ -10,9 +10,10 @@
 namespace py2cpp::ir {
 namespace {
 
+using Stores = llvm::DenseSet<const Op*>;
+
 /// A number left behind in a slot does no harm: an exit overwrites it if it matters.
-void drop_needless_clears(Function& function) {
-  const llvm::DenseSet<const Op*> finalising = find_finalising_stores(function);
+void drop_needless_clears(Function& function, const Stores& finalising) {
   llvm::BitVector stored(function.locals.size(), function.is_resumable());
   function.for_each_op([&](const Op* op) {
     if (op->is(Opcode::StoreLocal)) stored.set(op->number);
@@ -23,6 +24,12 @@ void drop_needless_clears(Function& function) {
       return op->text == "stale" ? !finalising.contains(op) : !stored[op->number];
     });
   }
+}
+
+void mark_quiet_stores(const Function& function, const Stores& finalising) {
+  function.for_each_op([&](Op* op) {
+    if (op->is(Opcode::StoreLocal) && !finalising.contains(op)) op->text = "quiet";
+  });
 }
 
 /// For each slot, the argument or free cell that it holds from start to finish, if any.
@@ -68,7 +75,10 @@ void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
     rewriter.remove();  // The frame starts with it.
   } else if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) {
     op->type = Kind::Void;
-    if (lent[op->number]) op->code = Opcode::Lend;
+    if (lent[op->number]) {
+      op->code = Opcode::Lend;
+      op->text.clear();
+    }
   } else if (op->is(Opcode::FrameLocal)) {
     rewriter.remove();
   } else if (op->is(Opcode::Locals)) {
@@ -85,7 +95,9 @@ void lower(Op* op, llvm::ArrayRef<Op*> lent, Rewriter& rewriter) {
 
 void lower_variables(const Module& module, Function& function) {
   const llvm::DenseMap<const Op*, int64_t> appends = find_appends(function);
-  drop_needless_clears(function);
+  const Stores finalising = find_finalising_stores(function);
+  drop_needless_clears(function, finalising);
+  mark_quiet_stores(function, finalising);
   std::vector<Op*> lent = find_lent_values(function);
   for (auto [local, value] : llvm::zip_equal(function.locals, lent)) local.lent = value != nullptr;
   for (Block* block : function.blocks) {

@@ -11,6 +11,7 @@ void find_constructors(Module& module);
 void predict(Module& module);
 void choose_signature(const Module& module, Function& function);
 void specialise(Module& module);
+void forward_stores(const Module& module, Function& function);
 void inline_calls(Module& module);
 void dissolve_objects(const Module& module, Function& function);
 void unbox_variables(const Module& module, Function& function);

@@ -28,7 +28,8 @@ class Peeler {
     if (!loop_.preheader() || !loop_.runs_to_its_end()) return;
     for (const Block* block : loop_.body()) llvm::append_range(ops_, block->ops);
     llvm::copy_if(ops_, std::back_inserter(viewed_), [&](const Op* op) { return can_view(op); });
-    const bool views_a_list = llvm::any_of(viewed_, [](const Op* op) { return !op->is(Opcode::StrAt); });
+    const bool views_a_list =
+        llvm::any_of(viewed_, [](const Op* op) { return !op->is(Opcode::StrAt); });
     if (!views_a_list || ops_.size() > longest_peeled_body) return;
     if (!llvm::all_of(ops_, [&](const Op* op) { return keeps_views_valid(op); })) return;
     block_ = loop_.preheader();
@@ -52,13 +53,15 @@ class Peeler {
   bool keeps_views_valid(const Op* op) const {
     if (op->is(Opcode::StoreAt)) {
       return llvm::is_contained(viewed_, op) || llvm::all_of(viewed_, [&](const Op* access) {
-        return access->is(Opcode::StrAt) || item_type(access) == item_type(op);
-      });
+               return access->is(Opcode::StrAt) || item_type(access) == item_type(op);
+             });
     }
-    if (op->is(Opcode::Poll, Opcode::RangeAdvance, Opcode::UpdateField, Opcode::UpdateGlobal, Opcode::UpdateCell, Opcode::BytesSet, Opcode::Jump, Opcode::Branch)) {
+    if (op->is(Opcode::Poll, Opcode::RangeAdvance, Opcode::UpdateField, Opcode::UpdateGlobal,
+               Opcode::UpdateCell, Opcode::BytesSet, Opcode::Jump, Opcode::Branch)) {
       return true;
     }
-    return op->info().effect <= Effect::Reads && !op->info().raises() && takes_constant_time(op) && (!is_owned(op) || op->is(Opcode::Box));
+    return op->info().effect <= Effect::Reads && !op->info().raises() && takes_constant_time(op) &&
+           (!is_owned(op) || op->is(Opcode::Box));
   }
 
   Op* emit(Opcode code, llvm::ArrayRef<Op*> operands, llvm::StringRef text = "") {
@@ -68,9 +71,12 @@ class Peeler {
   }
 
   /// The operation that the preheader has, or gets, for this.
-  Op* prepare(Opcode code, llvm::ArrayRef<Op*> operands, llvm::StringRef text = "", int64_t number = 0) {
+  Op* prepare(Opcode code, llvm::ArrayRef<Op*> operands, llvm::StringRef text = "",
+              int64_t number = 0) {
     for (Op* op : block_->ops) {
-      if (op->is(code) && llvm::equal(op->operands, operands) && op->text == text && op->number == number) return op;
+      if (op->is(code) && llvm::equal(op->operands, operands) && op->text == text &&
+          op->number == number)
+        return op;
     }
     Op* op = emit(code, operands, text);
     op->number = number;
@@ -82,7 +88,8 @@ class Peeler {
     for (auto [value, is_subtracted] : loop_.offset_of(index).value_or(InnerLoop::Offset())) {
       if (value->is(Opcode::IntLiteral)) value = prepare(Opcode::IntLiteral, {}, "", value->number);
       if (!offset && is_subtracted) offset = prepare(Opcode::IntLiteral, {});
-      offset = offset ? prepare(Opcode::Offset, {offset, value}, is_subtracted ? "sub" : "add") : value;
+      offset =
+          offset ? prepare(Opcode::Offset, {offset, value}, is_subtracted ? "sub" : "add") : value;
     }
     return offset ? offset : prepare(Opcode::IntLiteral, {});
   }
@@ -97,18 +104,21 @@ class Peeler {
       view->type = Type(Kind::View, {item});
       Op* offset = prepare_offset(access->operands.back());
       places_[access] = {view, offset};
-      if (clipped.insert({view, offset}).second) limit_ = emit(Opcode::Clip, {range, limit_, view, offset});
+      if (clipped.insert({view, offset}).second)
+        limit_ = emit(Opcode::Clip, {range, limit_, view, offset});
     }
   }
 
   void copy_body() {
     for (const Block* original : loop_.body()) {
       Block* block = blocks_[original] = function_.add_block();
-      for (const Op* parameter : original->parameters) block->parameters.push_back(values_[parameter] = function_.copy(parameter));
+      for (const Op* parameter : original->parameters)
+        block->parameters.push_back(values_[parameter] = function_.copy(parameter));
     }
     // The one way out leads to the original loop.
     block_ = blocks_[loop_.head()->edges().back().target] = function_.add_block();
-    emit(Opcode::Jump, {})->edges.push_back({loop_.head(), llvm::to_vector<2>(blocks_[loop_.head()]->parameters)});
+    emit(Opcode::Jump, {})
+        ->edges.push_back({loop_.head(), llvm::to_vector<2>(blocks_[loop_.head()]->parameters)});
     for (const Block* original : loop_.body()) {
       block_ = blocks_[original];
       for (const Op* op : original->ops) {
@@ -119,7 +129,9 @@ class Peeler {
 
   void copy(const Op* original) {
     Op* op = values_[original] = function_.copy(original);
-    op->for_each_input([&](Op*& input) { if (Op* copied = values_.lookup(input)) input = copied; });
+    op->for_each_input([&](Op*& input) {
+      if (Op* copied = values_.lookup(input)) input = copied;
+    });
     for (Edge& edge : op->edges) edge.target = blocks_[edge.target];
     if (op->is(Opcode::RangeAdvance)) {
       op->code = Opcode::AdvanceBefore;
@@ -130,7 +142,8 @@ class Peeler {
     const auto [view, offset] = places_.lookup(original);
     position_ = op->position;
     Op* index = emit(Opcode::RangeItem, loop_.advance()->operands);
-    if (!offset->is(Opcode::IntLiteral) || offset->number != 0) index = emit(Opcode::ViewIndex, {index, offset});
+    if (!offset->is(Opcode::IntLiteral) || offset->number != 0)
+      index = emit(Opcode::ViewIndex, {index, offset});
     op->code = op->is(Opcode::StoreAt) ? Opcode::ViewSet : Opcode::ViewAt;
     op->operands.pop_back_n(2);
     op->operands.append({view, index});
@@ -156,7 +169,8 @@ class Peeler {
 void peel_loops(const Module& /*module*/, Function& function) {
   const Loops loops(function, Dominators(function));
   if (!loops.is_reducible()) return;
-  for (std::vector<Block*>& body : loops.innermost_bodies(function)) Peeler(function, InnerLoop(std::move(body))).run();
+  for (std::vector<Block*>& body : loops.innermost_bodies(function))
+    Peeler(function, InnerLoop(std::move(body))).run();
   function.update_graph();
 }
 

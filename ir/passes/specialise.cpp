@@ -71,6 +71,7 @@ void Specialiser::visit(Op* op) {
   finish_steps(op);
   if (read_pair(op)) return;
   switch (op->code) {
+    case Opcode::GetIter:
     case Opcode::Iterate:
       return iterate(op);
     case Opcode::Advance:
@@ -105,8 +106,9 @@ void Specialiser::specialise(Op* op) {
       try_fast_path(op, op->info().name, op->operands);
       return;
     case Opcode::GetSlice:
-case Opcode::SetSlice: return slice(op);
-case Opcode::LoadGlobal:
+    case Opcode::SetSlice:
+      return slice(op);
+    case Opcode::LoadGlobal:
       return load_global(op);
     case Opcode::StoreGlobal:
       return store_global(op);

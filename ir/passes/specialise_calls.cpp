@@ -15,6 +15,13 @@ bool have_one_signature(const Function& left, const Function& right) {
          llvm::equal(left.entry()->parameters, right.entry()->parameters, same_type);
 }
 
+bool has_subclasses(const Module& module, Type owner) {
+  return owner.is(Kind::Instance) &&
+         llvm::any_of(llvm::make_second_range(module.classes), [&](const Class& each) {
+           return llvm::is_contained(each.bases, owner.name());
+         });
+}
+
 bool can_pass(const Op* argument, const Op* parameter) {
   if (!parameter->type.is_machine()) return true;
   return argument->hint.is(Kind::Object) || argument->hint.present() == parameter->type.boxed() ||
@@ -31,7 +38,7 @@ void Specialiser::load_method(Op* op) {
     if (user->is(Opcode::Jump)) return;
   }
   if (!call || suspended_.contains(op)) return;
-  if (!overrides_for(op).empty()) op->code = Opcode::LoadOverridden;
+  if (has_subclasses(module_, op->operands[0]->hint.present())) op->code = Opcode::LoadOverridden;
   Op* object = op->operands[0];
   for (const OpInfo* path : fast_paths_for("." + name_in(op))) {
     bool takes_objects = llvm::all_of(llvm::drop_begin(path->operands), [](llvm::StringRef word) {
@@ -57,6 +64,7 @@ void Specialiser::call_method(Op* op) {
     call_directly(op, Opcode::CallDirect, functions_.find(method->hint));
   } else if (method->is(Opcode::LoadOverridden)) {
     const llvm::SmallVector<const Function*> overrides = overrides_for(method);
+    if (overrides.empty()) return;
     Op* call = call_directly(op, Opcode::Dispatch, overrides.front());
     auto numbers = llvm::map_range(overrides, [&](const Function* each) {
       return std::to_string(functions_.number_of(*each));

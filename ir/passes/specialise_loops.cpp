@@ -29,14 +29,14 @@ bool Specialiser::is_private_loop(const Op* iterate) const {
 void Specialiser::loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments) {
   auto is_small = [](const Op* bound) { return bound->hint.present().is(Kind::Int, Kind::Object); };
   if (arguments.empty() || arguments.size() > 3 || !llvm::all_of(arguments, is_small)) return;
-  if (!is_private_loop(users_.only(call))) return;
-
+  const Op* user = users_.only(call);
+  if (!user || !user->is(Opcode::Iterate, Opcode::GetIter)) return;
   guard_builtin(call);
   llvm::SmallVector<Op*> bounds;
   if (arguments.size() == 1) bounds.push_back(rewriter_.emit(Opcode::IntLiteral, {}, 0));
   for (Op* argument : arguments) bounds.push_back(rewriter_.unbox(argument, Kind::I64));
-  rewriter_.replace(
-      rewriter_.emit(bounds.size() == 2 ? Opcode::CountLoop : Opcode::RangeLoop, bounds));
+  Op* loop = rewriter_.emit(bounds.size() == 2 ? Opcode::CountLoop : Opcode::RangeLoop, bounds);
+  rewriter_.replace(is_private_loop(user) ? loop : rewriter_.emit(Opcode::RangeIterator, {loop}));
 }
 
 void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
@@ -66,6 +66,11 @@ void Specialiser::iterate(Op* op) {
   Op* source = op->operands[0];
   if (!source->type.is_object()) {
     rewriter_.replace(source);
+  } else if (source->is(Opcode::RangeIterator)) {
+    rewriter_.replace(op->is(Opcode::GetIter) ? source
+                                              : rewriter_.emit(Opcode::AdoptIterator, {source}));
+  } else if (op->is(Opcode::GetIter)) {
+    return;
   } else if (op->state && !loop_kind(source->hint.present()).empty() && is_private_loop(op)) {
     rewriter_.replace(start_loop(source));
   } else if (iterator_kind(op->hint) == "sequence") {

@@ -57,12 +57,18 @@ class Choice {
     return machine_type(value->is(Opcode::LoadLocal) ? value->operands[0] : value);
   }
 
+  /// An argument or a result that is annotated `bool` is too often something else that has a truth.
+  static bool is_predicted_item(const Op* op) {
+    return op->is(Opcode::StoreLocal) && op->hint.is(Kind::Bool) &&
+           op->operands[0]->is(Opcode::PeekItem, Opcode::StepItem, Opcode::ListAt);
+  }
+
   Uses uses_of(const Op* op) const {
     Uses uses;
     auto note = [&](const Op* user) {
       if (user->is(Opcode::KeepAlive)) return;
-      bool unboxes = is_unboxing(user) ||
-                     (user->is(Opcode::Truth, Opcode::PeekTruth) && op->type.is(Kind::Bool));
+      bool unboxes = is_unboxing(user) || (user->is(Opcode::Truth, Opcode::PeekTruth) &&
+                                           (op->type.is(Kind::Bool) || is_predicted_item(op)));
       (unboxes ? uses.as_number : uses.as_object) = true;
     };
     for (const Op* user : users_.of(op)) {

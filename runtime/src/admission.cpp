@@ -136,7 +136,7 @@ bool prepare_admission() {
 }
 
 bool run_pending_work(Thread* thread) {
- rebox_all();
+  rebox_all();
 #if PY2CPP_SINCE(13)
   return _Py_HandlePending(thread) == 0;
 #else

@@ -220,7 +220,9 @@ Object uncached::get_attr(Object object, Attribute& attribute) {
   return look_up_attribute(object, attribute);
 }
 
-Object uncached::peek_field(Object object, Attribute& attribute) {
+namespace {
+
+Object peek_stored(Object object, Attribute& attribute) {
   if (Object value = cached_field(object, attribute)) return value;
   if (Object value = cached_elsewhere(object, attribute)) return value;
   Object value = stored_attribute(object, attribute, look_up(Py_TYPE(object), attribute.name));
@@ -228,8 +230,14 @@ Object uncached::peek_field(Object object, Attribute& attribute) {
   return value;
 }
 
+}  // namespace
+
+Object uncached::peek_field(Object object, Attribute& attribute) {
+  return peek_stored(object, attribute);
+}
+
 Object uncached::peek_module_attr(Object module, Attribute& attribute) {
-  return uncached::peek_field(module, attribute);
+  return peek_stored(module, attribute);
 }
 
 Method uncached::load_method(Object object, Attribute& attribute) {
@@ -295,6 +303,9 @@ bool uncached::init_field(Object object, Attribute& attribute, Object value) {
 
 bool uncached::update_field(Object object, Attribute& attribute, Object number) {
   const Owned held(number);
+  // Compiled code takes it that reading the field would give the number back.
+  if (look_up(Py_TYPE(object), attribute.name).reader != Reader::Object)
+    return miss("stored attribute", object);
   return uncached::init_field(object, attribute, number);
 }
 

@@ -78,7 +78,7 @@ Unboxed<int64_t> wide_int_value(Object number) {
 
 Unboxed<double> int_as_real(Object object) {
   int64_t value = 0;
-  const bool fits = (is_int(object) && int_value(object, value)) || miss("float", object);
+  const bool fits = is_int(object) && int_value(object, value);
   return {static_cast<double>(value), fits};
 }
 

@@ -1,13 +1,13 @@
 // The errors for variables that are unbound.
 #include "py2cpp/cells.h"
 
-#include "support.h"
 #include "py2cpp/flat_lists.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 
 void raise_unbound(PyCodeObject* code, int slot) {
- rebox_all();  // Making an exception can start the collector.
+  rebox_all();  // Making an exception can start the collector.
   Object name = PyTuple_GET_ITEM(code->co_localsplusnames, slot);
   if (slot >= code->co_nlocalsplus - code->co_nfreevars) {
     support::raise_name_error(

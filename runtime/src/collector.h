@@ -38,6 +38,20 @@ PY2CPP_INLINE void untrack(Object object) {
   header = {};
 }
 
+/// To be called before an instance is allocated. Compiled code makes them many times faster than
+/// the interpreter, for which the collector's thresholds were chosen.
+inline void space_out_collections() {
+  constexpr unsigned one_in = 8;
+  struct Generation {
+    layout::CollectorHeader head;
+    int threshold;
+    int count;
+  };
+  static constinit unsigned times_due = 0;
+  Generation& generation = *reinterpret_cast<Generation*>(young);
+  if (generation.count >= generation.threshold && ++times_due % one_in != 0) generation.count = 0;
+}
+
 /// Finds the ring, by way of an object that has just joined it.
 inline void prepare(Object newest) { young = &link_at(layout::collector_header(newest).next); }
 

@@ -83,6 +83,8 @@ Object gt(Object a, Object b) { return compare<Py_GT, std::greater<>>(a, b); }
 Object ge(Object a, Object b) { return compare<Py_GE, std::greater_equal<>>(a, b); }
 
 int test::plain_truth(Object object) {
+  if (is_list(object) || is_tuple(object) || is_dict(object) || is_str(object) || is_int(object))
+    return truth(object);
   const auto slots = truth_slots(*Py_TYPE(object));
   if (!slots.first && !slots.second) return 1;
   for (const PyTypeObject* type :

@@ -27,27 +27,6 @@ PY2CPP_INLINE Blueprint* blueprint_for(PyTypeObject* type) {
   return (entry.describes(type) ? entry.is_simple : entry.read(type)) ? &entry : nullptr;
 }
 
-/// Puts each argument in its parameter's place, less self. False if the call is wrong or odd.
-bool bind_arguments(const PyFunctionObject& function, std::span<Object> given, Object keywords,
-                    Object* bound) {
-  const auto& code = *reinterpret_cast<PyCodeObject*>(function.func_code);
-  const std::span<Object> names =
-      items_of(code.co_localsplusnames).subspan(1, code.co_argcount - 1);
-  if (given.size() > names.size() || (keywords && code.co_posonlyargcount > 1)) return false;
-  std::fill(std::ranges::copy(given, bound).out, bound + names.size(), null);
-  for (Py_ssize_t index = 0; keywords && index < Py_SIZE(keywords); ++index) {
-    const size_t place = std::ranges::find(names, tuple_item(keywords, index)) - names.begin();
-    if (place == names.size() || std::exchange(bound[place], given.end()[index])) return false;
-  }
-  const auto defaults = function.func_defaults ? items_of(function.func_defaults) : given.first(0);
-  for (size_t place = given.size(); place < names.size(); ++place) {
-    if (bound[place]) continue;
-    if (names.size() - place > defaults.size()) return false;
-    bound[place] = defaults[defaults.size() - (names.size() - place)];
-  }
-  return true;
-}
-
 /// Gives None, as __init__ would.
 Object follow_blueprint(Thread* thread, Object instance, std::span<Object> arguments,
                         Object keywords) {
@@ -101,6 +80,26 @@ std::string fields_in_order(const Blueprint& blueprint) {
 
 }  // namespace
 
+bool bind_arguments(const PyFunctionObject& function, std::span<Object> given, Object keywords,
+                    Object* bound) {
+  const auto& code = *reinterpret_cast<PyCodeObject*>(function.func_code);
+  const std::span<Object> names =
+      items_of(code.co_localsplusnames).subspan(1, code.co_argcount - 1);
+  if (given.size() > names.size() || (keywords && code.co_posonlyargcount > 1)) return false;
+  std::fill(std::ranges::copy(given, bound).out, bound + names.size(), null);
+  for (Py_ssize_t index = 0; keywords && index < Py_SIZE(keywords); ++index) {
+    const size_t place = std::ranges::find(names, tuple_item(keywords, index)) - names.begin();
+    if (place == names.size() || std::exchange(bound[place], given.end()[index])) return false;
+  }
+  const auto defaults = function.func_defaults ? items_of(function.func_defaults) : given.first(0);
+  for (size_t place = given.size(); place < names.size(); ++place) {
+    if (bound[place]) continue;
+    if (names.size() - place > defaults.size()) return false;
+    bound[place] = defaults[defaults.size() - (names.size() - place)];
+  }
+  return true;
+}
+
 Object plain_initializer(PyTypeObject* type) {
   return type->tp_new == PyBaseObject_Type.tp_new ? defined_initializer(type) : null;
 }
@@ -123,6 +122,8 @@ bool Blueprint::fill(Object instance, const Object* values) {
 
 Object instantiate(Thread* thread, PyTypeObject* type, Object* arguments, size_t count,
                    Object keywords) {
+  if (PyType_HasFeature(type, Py_TPFLAGS_TUPLE_SUBCLASS))
+    return make_named_tuple(thread, type, {arguments, count}, keywords);
   const bool is_plain = type->tp_new == PyBaseObject_Type.tp_new;
   const bool is_exception = type->tp_new == support::as_type(PyExc_BaseException)->tp_new;
   const Owned init(retain_if_bound(is_plain || is_exception ? defined_initializer(type) : null));

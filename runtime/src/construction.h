@@ -15,4 +15,12 @@ bool place_stores(Blueprint& blueprint, PyTypeObject* type);
 Object instantiate(Thread* thread, PyTypeObject* type, Object* arguments, size_t count,
                    Object keywords);
 
+/// Puts each argument in its parameter's place, less the first. False if the call is wrong or odd.
+bool bind_arguments(const PyFunctionObject& function, std::span<Object> given, Object keywords,
+                    Object* bound);
+
+/// Calls a subclass of tuple, or gives `declined` if it is not a plain named tuple.
+Object make_named_tuple(Thread* thread, PyTypeObject* type, std::span<Object> arguments,
+                        Object keywords);
+
 }  // namespace py2cpp::runtime

@@ -7,9 +7,9 @@
 #include "functions.h"
 #include "internals.h"
 #include "py2cpp/entry.h"
+#include "py2cpp/flat_lists.h"
 #include "state.h"
 #include "statistics.h"
-#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -37,7 +37,7 @@ void drop_free_cells(InterpreterFrame& frame) {
 Object exit_from(Thread* thread, Function& function, InterpreterFrame& compiled, const Site& site,
                  Values values, SlotList owned, Given given) {
   rebox_all();
-count_exit(function, compiled.function(), site.line);
+  count_exit(function, compiled.function(), site.line);
   InterpreterFrame& frame =
       push_frame(thread, function.code->co_nlocalsplus + function.code->co_stacksize);
 

@@ -9,6 +9,7 @@
 
 #include "list_storage.h"
 #include "py2cpp/containers.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 
@@ -30,7 +31,8 @@ constexpr Py_ssize_t most_boxes_set_aside = 1 << 18;
 bool can_flatten_more() { return flat_lists.count < std::size(flattened); }
 
 void mark_flat(Object list, Flavour flavour, size_t place) {
-  capacity_of(list) = static_cast<Py_ssize_t>(static_cast<size_t>(flavour) << flavour_shift | place);
+  capacity_of(list) =
+      static_cast<Py_ssize_t>(static_cast<size_t>(flavour) << flavour_shift | place);
 }
 
 void enrol(Object list, Flavour flavour, Object* boxes) {
@@ -103,7 +105,9 @@ bool flatten_in_place(Object list) {
 }
 
 template <typename T>
-bool is_same_value(T left, T right) { return std::memcmp(&left, &right, sizeof(T)) == 0; }
+bool is_same_value(T left, T right) {
+  return std::memcmp(&left, &right, sizeof(T)) == 0;
+}
 
 template <typename T>
 void restore_boxes(Object list, Object* boxes) {
@@ -124,14 +128,12 @@ void make_boxes(Object list) {
   T previous{};
   for (Py_ssize_t index = 0, size = Py_SIZE(list); index < size; ++index) {
     const T value = flat_items<T>(list)[index];
-    const bool repeats = index > 0 && is_same_value(value, previous) && !__builtin_isnan(static_cast<double>(value));
+    const bool repeats =
+        index > 0 && is_same_value(value, previous) && !__builtin_isnan(static_cast<double>(value));
     items[index] = repeats ? retain(items[index - 1]) : box(value);
     previous = value;
   }
 }
-
-/// Does nothing to an immortal object.
-void add_references(Object object, Py_ssize_t count) { Py_SET_REFCNT(object, Py_REFCNT(object) + count); }
 
 /// From the end, since the boxes take more room than the values that they replace.
 template <>
@@ -141,8 +143,8 @@ void make_boxes<bool>(Object list) {
   const Object booleans[] = {Py_False, Py_True};
   const Py_ssize_t trues = std::count(values, values + Py_SIZE(list), true);
   for (Py_ssize_t index = Py_SIZE(list); index-- > 0;) items[index] = booleans[values[index]];
-  add_references(Py_True, trues);
-  add_references(Py_False, Py_SIZE(list) - trues);
+  support::add_references(Py_True, trues);
+  support::add_references(Py_False, Py_SIZE(list) - trues);
 }
 
 /// Calls a generic lambda with a value of the flavour's type.
@@ -189,7 +191,8 @@ void add_heat(Object list, int64_t rounds, Flavour flavour) {
   const Py_ssize_t size = Py_SIZE(list);
   rounds = std::min(rounds, std::max(size, most_rounds_foreseen));
   int64_t* spent = rounds_spent_on(list, rounds);
-  const bool keeps_boxes = flavour != Flavour::Bools && boxes_set_aside + size <= most_boxes_set_aside;
+  const bool keeps_boxes =
+      flavour != Flavour::Bools && boxes_set_aside + size <= most_boxes_set_aside;
   const int64_t cost = fixed_cost + size * (keeps_boxes ? 2 : 6);
   if (!spent || (*spent += rounds) < cost || size == 0 || !can_flatten_more()) return;
   const bool is_done = with_type_of(flavour, [&]<typename T>(T) {
@@ -220,7 +223,7 @@ Object repeat_item(Object item, int64_t count) {
   Object list = unfilled_list(std::max<int64_t>(count, 0));
   if (!list) return null;
   std::ranges::fill(items_of(list), item);
-  add_references(item, Py_SIZE(list));
+  support::add_references(item, Py_SIZE(list));
   return list;
 }
 
@@ -228,7 +231,8 @@ template <typename T>
 Object repeat_flat(Object item, int64_t count) {
   constexpr int64_t shortest = 24;
   T value{};
-  if (count < shortest || !flat_value(item, value) || !can_flatten_more()) return repeat_item(item, count);
+  if (count < shortest || !flat_value(item, value) || !can_flatten_more())
+    return repeat_item(item, count);
   Object list = unfilled_list(count);
   if (!list) return null;
   std::fill_n(flat_items<T>(list), count, value);

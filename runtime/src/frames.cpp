@@ -112,7 +112,7 @@ void lend_free_cells(InterpreterFrame& frame) {
 }
 
 void add_innermost_to_traceback(Thread* thread) {
- rebox_all();
+  rebox_all();
   if (!PyErr_Occurred()) PyErr_SetString(PyExc_SystemError, "error return without exception set");
   PyFrameObject* object = PyEval_GetFrame();
   if (!object && !PyErr_Occurred()) PyErr_NoMemory();

@@ -7,9 +7,12 @@
 
 #include "admission.h"
 #include "calling_module.h"
+#include "collector.h"
+#include "dicts.h"
 #include "frames.h"
 #include "internals.h"
 #include "lookalike.h"
+#include "pools.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -41,6 +44,52 @@ struct SharedType {
 
 const Entries*& all_entries() {
   return reinterpret_cast<SharedType*>(compiled_function_type)->entries;
+}
+
+/// Null if the code is not this module's, or is not compiled.
+PY2CPP_INLINE Function* compiled_form(Object code) {
+  static constinit Function* recent[61] = {};
+  Function*& known = recent[word_of(code) / alignof(std::max_align_t) % std::size(recent)];
+  if (known && to_object(known->code) == code) [[likely]]
+    return known;
+  const auto found = registry->by_code.find(code);
+  return found == registry->by_code.end() ? nullptr : known = found->second;
+}
+
+/// Whether nothing was set on it but its closure, and nothing remembers it.
+bool is_as_made(const PyFunctionObject& function, const Function& compiled) {
+  uintptr_t extras = word_of(function.func_defaults) | word_of(function.func_kwdefaults) |
+                     word_of(function.func_dict) | word_of(function.func_weakreflist) |
+                     word_of(function.func_annotations) | function.func_version;
+#if PY2CPP_SINCE(12)
+  extras |= word_of(function.func_typeparams);
+#endif
+#if PY2CPP_SINCE(14)
+  extras |= word_of(function.func_annotate);
+#endif
+  return extras == 0 && function.vectorcall == compiled.entry && function.func_doc == Py_None &&
+         !compiled.has_docstring && function.func_name == compiled.code->co_name &&
+         function.func_qualname == compiled.code->co_qualname && function.func_module &&
+         is_str(function.func_module) && function.func_globals && function.func_builtins;
+}
+
+/// The spare function object, if it is what the interpreter would make; or else null.
+Object revive(Function& compiled, Object globals) {
+  static support::Name module_name("__name__");
+  static support::Name builtins_name("__builtins__");
+  PyFunctionObject* function = compiled.spare;
+  if (!function || compiled.keeps_exiting || globals != registry->globals) return null;
+  Object builtins = find_in_dict(globals, builtins_name).value;
+  if (builtins && PyModule_CheckExact(builtins)) builtins = layout::module_dict(builtins);
+  if (builtins != registry->builtins ||
+      find_in_dict(globals, module_name).value != function->func_module)
+    return null;
+  compiled.spare = nullptr;
+  function->ob_base.ob_refcnt = 1;
+  function->func_globals = retain(globals);
+  function->func_builtins = retain(builtins);
+  collector::track(to_object(function));
+  return to_object(function);
 }
 
 Object get_code(Object function, void* /*closure*/) {
@@ -147,11 +196,11 @@ bool is_compiled_entry(vectorcallfunc vectorcall) {
 void make_compiled(Object object) {
   if (!PyFunction_Check(object)) return;
   PyFunctionObject* function = as_function(object);
-  const auto found = registry->by_code.find(function->func_code);
-  if (found == registry->by_code.end() || found->second->keeps_exiting) return;
+  const Function* compiled = compiled_form(function->func_code);
+  if (!compiled || compiled->keeps_exiting) return;
   if (function->func_globals != registry->globals) return;
   if (function->func_builtins != registry->builtins) return;
-  function->vectorcall = found->second->entry;
+  function->vectorcall = compiled->entry;
   Py_SET_TYPE(object, compiled_function_type);
 }
 
@@ -162,9 +211,26 @@ void make_interpreted(Object function) {
 }
 
 Object new_function(Object code, Object globals) {
+  Function* compiled = compiled_form(code);
+  if (Object function = compiled ? revive(*compiled, globals) : null) return function;
   Object function = PyFunction_New(code, globals);
-  if (function) make_compiled(function);
+  if (!function) return null;
+  make_compiled(function);
+  if (compiled) compiled->has_docstring = as_function(function)->func_doc != Py_None;
   return function;
+}
+
+bool pools::recycle_function(Object object) {
+  PyFunctionObject* function = as_function(object);
+  Function* compiled = registry ? compiled_form(function->func_code) : nullptr;
+  if (!compiled || compiled->spare || !is_as_made(*function, *compiled)) return false;
+  collector::untrack(object);
+  compiled->spare = function;
+  Object closure = std::exchange(function->func_closure, null);
+  release(std::exchange(function->func_globals, null),
+          std::exchange(function->func_builtins, null));
+  release_if_bound(closure);
+  return true;
 }
 
 }  // namespace py2cpp::runtime

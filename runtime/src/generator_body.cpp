@@ -2,9 +2,9 @@
 
 #include "frames.h"
 #include "generators.h"
+#include "py2cpp/flat_lists.h"
 #include "state.h"
 #include "statistics.h"
-#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -157,7 +157,7 @@ Object Generator::suspend_at(int site, Object yielded, Values values) {
 }
 
 Object Generator::exit(int site, Values values) {
- rebox_all();
+  rebox_all();
   const Site& place = function_->sites[site];
   count_exit(*function_, frame_->function(), place.line);
   write_state(*frame_, place, values);

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "collector.h"
 #include "frames.h"
 #include "functions.h"
 #include "generators.h"
 #include "handover.h"
+#include "pools.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -68,6 +70,20 @@ void start_generator_frame(InterpreterFrame& frame, Call call, const Function& f
   own_contents(frame, {}, arguments.given);
 }
 
+int slot_count(const PyCodeObject* code) { return code->co_nlocalsplus + code->co_stacksize; }
+
+pools::Pool* pool_for_generator(const PyCodeObject* code) {
+  return slot_count(code) < std::ssize(pools::generators) ? &pools::generators[slot_count(code)]
+                                                          : nullptr;
+}
+
+/// With none of its fields set, and not tracked.
+PyGenObject* allocate_generator(PyTypeObject* type, const PyCodeObject* code) {
+  pools::Pool* pool = pool_for_generator(code);
+  if (Object spare = pool ? pool->take(type) : null) return as_generator(spare);
+  return PyObject_GC_NewVar(PyGenObject, type, slot_count(code));
+}
+
 bool make_cells(InterpreterFrame& frame) {
   constexpr char cell_kind = 0x40;
   const char* kinds = PyBytes_AS_STRING(frame.code()->co_localspluskinds);
@@ -87,8 +103,7 @@ Object make_generator(Call call, Function& function, const Object* bound) {
   const Arguments arguments = announced(function, bound);  // Before the collector can run.
   PyCodeObject* code = function.code;
   PyTypeObject* type = lookalike_for(code);
-  PyGenObject* generator =
-      PyObject_GC_NewVar(PyGenObject, type->tp_base, code->co_nlocalsplus + code->co_stacksize);
+  PyGenObject* generator = allocate_generator(type->tp_base, code);
   if (!generator) {
     arguments.release_given();
     return null;
@@ -102,11 +117,31 @@ Object make_generator(Call call, Function& function, const Object* bound) {
   generator->gi_qualname = retain(call.function->func_qualname);
   generator->gi_frame_state = FRAME_CREATED;
   start_generator_frame(frame_of(generator), call, function, arguments);
-  PyObject_GC_Track(generator);
+  collector::track(to_object(generator));
 
   Reference object(to_object(generator));
   if (code->co_ncellvars > 0 && !make_cells(frame_of(generator))) return null;
   return give_body(object.release(), function, type);
+}
+
+bool pools::recycle_generator(Object object) {
+  PyGenObject* generator = as_generator(object);
+  if (generator->gi_frame_state != FRAME_CLEARED || generator->gi_weakreflist ||
+      generator->gi_exc_state.exc_value)
+    return false;
+#if PY2CPP_SINCE(12)
+  PyCodeObject* code = frame_of(generator).code();
+#else
+  PyCodeObject* code = generator->gi_code;
+#endif
+  Pool* pool = code ? pool_for_generator(code) : nullptr;
+  if (!pool || !pool->has_room()) return false;
+  Object name = generator->gi_name;
+  Object qualified_name = generator->gi_qualname;
+  collector::untrack(object);
+  pool->put(object);
+  release(to_object(code), name, qualified_name);
+  return true;
 }
 
 Object start_generator(Object callable, const Object* arguments, size_t count_and_flags,

@@ -188,7 +188,7 @@ PySendResult send_to_generator(Object generator, Object value, Object* result) {
   return send_quickly(generator, value, *result);
 }
 
-Object next_of_generator(Object generator) {
+[[gnu::flatten]] Object next_of_generator(Object generator) {
   Object result = null;
   if (send_quickly(generator, Py_None, result) != PYGEN_RETURN) [[likely]]
     return result;

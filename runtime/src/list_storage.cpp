@@ -31,7 +31,8 @@ PY2CPP_INLINE size_t capacity_for(size_t count) {
 }
 
 PY2CPP_INLINE Object* new_array(size_t capacity) {
-  if (capacity > PY_SSIZE_T_MAX / sizeof(Object)) [[unlikely]] return nullptr;
+  if (capacity > PY_SSIZE_T_MAX / sizeof(Object)) [[unlikely]]
+    return nullptr;
   pools::Pool* pool = pool_of_arrays(capacity);
   void* array = pool ? pool->take(nullptr) : nullptr;
   return static_cast<Object*>(array ? array : PyMem_Malloc(capacity * sizeof(Object)));
@@ -79,10 +80,10 @@ Object list_with_room(Py_ssize_t count) {
 }
 
 bool grow_and_append(Object list, Object item) {
- if (is_flat(list)) [[unlikely]] {
+  if (is_flat(list)) [[unlikely]] {
     rebox_flat_list(list);
     return append(list, item);
- }
+  }
   const size_t size = Py_SIZE(list);
   // A list that is being sorted has a negative capacity, and has to be seen to change.
   if (size < longest_pooled_array && as_list(list).allocated >= 0 &&
@@ -97,13 +98,13 @@ bool grow_and_append(Object list, Object item) {
 Object pop_slowly(Object list) {
   const Py_ssize_t size = Py_SIZE(list) - 1;
   if (size < 0) {
- rebox_all();  // Making an exception can start the collector.
- return PyErr_Format(PyExc_IndexError, "pop from empty list");
-}
-if (is_flat(list)) {
-  rebox_flat_list(list);
-  return pop(list);
-}
+    rebox_all();  // Making an exception can start the collector.
+    return PyErr_Format(PyExc_IndexError, "pop from empty list");
+  }
+  if (is_flat(list)) {
+    rebox_flat_list(list);
+    return pop(list);
+  }
   Object item = layout::list_items(list)[size];
   Py_SET_SIZE(list, size);
   move_to_array(as_list(list), std::max<size_t>(longest_pooled_array, size + size / 2));

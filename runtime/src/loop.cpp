@@ -1,6 +1,7 @@
 // Starts and steps general loops, and turns loops into the interpreter's iterators.
 #include "py2cpp/loop.h"
 
+#include <algorithm>
 #include "py2cpp/iterators.h"
 #include "support.h"
 
@@ -21,6 +22,14 @@ Object text_item(Object text, int64_t index) {
 }  // namespace
 
 Object Range::make_iterator(int64_t start, int64_t stop, int64_t step) {
+  if (is_modest(start) && is_modest(stop) && is_modest(step)) [[likely]] {
+    Object iterator = without_fail([] { return PyObject_New(PyObject, &PyRangeIter_Type); });
+    const int64_t distance = std::max<int64_t>(step > 0 ? stop - start : start - stop, 0);
+    const int64_t length = step == 1 ? distance : (distance + std::abs(step) - 1) / std::abs(step);
+    *reinterpret_cast<iterators::range::Layout*>(iterator) = {
+        .header = *iterator, .start = low_bits(start), .step = low_bits(step), .length = length};
+    return iterator;
+  }
   const Owned range(without_fail(
       [=] { return PyObject_CallFunction(as_object(&PyRange_Type), "lll", start, stop, step); }));
   return without_fail([&] { return PyObject_GetIter(range); });

@@ -1,19 +1,22 @@
 // Frees the commonest kinds of object without the interpreter's general machinery, and reuses them.
 #include "pools.h"
 
+#include <algorithm>
 #include "ascii.h"
 #include "collector.h"
 #include "list_storage.h"
 #include "py2cpp/attributes.h"
+#include "py2cpp/flat_lists.h"
+#include "py2cpp/function.h"
 #include "py2cpp/integers.h"
 #include "support.h"
-#include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 namespace pools {
 
 constinit Pool floats;
 constinit Pool ints;
+constinit Pool generators[32];
 constinit Pool tuples[max_tuple_size + 1];
 constinit Pool texts[text_class(max_text_length) + 1];
 
@@ -24,6 +27,7 @@ namespace {
 using pools::Pool;
 
 constexpr int pool_size = 256;
+constexpr int generator_pool_size = 32;
 constexpr int number_pool_size = 8192;
 /// Small instances are the nodes of trees and lists, which die many at a time.
 constexpr Py_ssize_t max_node_size = 6;
@@ -45,15 +49,25 @@ struct PlainClass {
   Py_ssize_t weak_list_offset = 0;
 } plain;
 
-PY2CPP_INLINE bool is_plain(PyTypeObject* type) {
-  if (type->tp_dealloc != plain.dealloc || type->tp_basicsize != plain.size ||
-      type->tp_weaklistoffset != plain.weak_list_offset || type->tp_finalize || type->tp_del ||
-      !layout::has_values(type)) {
+bool examine_class(PyTypeObject* type) {
+  if (type->tp_dealloc != plain.dealloc || type->tp_weaklistoffset != plain.weak_list_offset ||
+      type->tp_finalize || type->tp_del || !layout::has_values(type)) {
     return false;
   }
   PyTypeObject* base = type->tp_base;
   while (base->tp_dealloc == plain.dealloc) base = base->tp_base;
   return base == &PyBaseObject_Type;
+}
+
+PY2CPP_INLINE bool is_plain(PyTypeObject* type) {
+  static constinit uint32_t plain_versions[64] = {no_version};
+  const uint32_t version = type->tp_version_tag;
+  uint32_t& known = plain_versions[version % std::size(plain_versions)];
+  if (known == version) [[likely]]
+    return true;
+  if (type->tp_basicsize != plain.size || !examine_class(type)) return false;
+  if (version != 0) known = version;
+  return true;
 }
 
 PY2CPP_INLINE bool is_abstract(PyTypeObject* type) {
@@ -76,7 +90,8 @@ PY2CPP_INLINE Py_ssize_t values_size(PyTypeObject* type) {
 }
 
 PY2CPP_INLINE void free_in_interpreter(Object object) {
-  if (flat_lists.count != 0 && !is_inert(object)) [[unlikely]] rebox_all();
+  if (flat_lists.count != 0 && !is_inert(object)) [[unlikely]]
+    rebox_all();
   _Py_Dealloc(object);
 }
 
@@ -95,11 +110,26 @@ void free_tuple(Object tuple, int depth) {
   PyObject_GC_Del(tuple);
 }
 
+/// On 3.11 each release of a bool would have to wait for the one before.
+bool release_at_once_if_bools(std::span<Object> items) {
+  constexpr size_t shortest = 64;
+  if (items.size() < shortest || !PyBool_Check(items.front())) return false;
+  const Py_ssize_t trues = std::ranges::count(items, Py_True);
+  const Py_ssize_t falses = std::ranges::count(items, Py_False);
+  if (trues + falses != std::ssize(items)) return false;
+  support::add_references(Py_True, -trues);
+  support::add_references(Py_False, -falses);
+  return true;
+}
+
 void free_list(Object list, int depth) {
- if (is_flat(list)) [[unlikely]] abandon_flat_list(list);
+  if (is_flat(list)) [[unlikely]]
+    abandon_flat_list(list);
   collector::untrack(list);
-  const Object* items = layout::list_items(list);
-  for (Py_ssize_t index = Py_SIZE(list); index-- > 0;) release_part(items[index], depth);
+  const std::span<Object> items(layout::list_items(list), Py_SIZE(list));
+  if (!release_at_once_if_bools(items)) {
+    for (size_t index = items.size(); index-- > 0;) release_part(items[index], depth);
+  }
   recycle_list(list);
 }
 
@@ -170,6 +200,10 @@ PY2CPP_INLINE void free_object(Object object, int depth) {
     if (Pool* pool = pool_for_text(object); pool && pool->has_room()) return pool->put(object);
   } else if (is_tuple(object) || is_list(object) || Py_TYPE(object)->tp_dealloc == plain.dealloc) {
     return free_container(object, depth);
+  } else if (PyGen_CheckExact(object)) {
+    if (pools::recycle_generator(object)) return;
+  } else if (is_compiled_function(object)) {
+    if (pools::recycle_function(object)) return;
   }
   free_in_interpreter(object);
 }
@@ -197,6 +231,7 @@ void pools::prepare(PyTypeObject* sample) {
   floats.allow(number_pool_size);
   ints.allow(number_pool_size);
   for (Pool& pool : tuples) pool.allow(pool_size);
+  for (Pool& pool : generators) pool.allow(generator_pool_size);
   for (Py_ssize_t size = 0; size <= max_shared_keys; ++size) {
     instances[size].allow(size <= max_node_size ? node_pool_size : pool_size);
     slotted[size].allow(size <= max_node_size ? node_pool_size : pool_size);
@@ -225,6 +260,7 @@ Object new_instance(PyTypeObject* type) {
     return instance;
   }
   static Object no_arguments = PyTuple_New(0);
+  collector::space_out_collections();
   return PyBaseObject_Type.tp_new(type, no_arguments, null);
 }
 

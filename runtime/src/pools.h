@@ -48,6 +48,13 @@ inline constexpr size_t max_text_length = 64;
 constexpr size_t text_class(size_t length) { return (sizeof(PyASCIIObject) + length) / 16; }
 extern Pool texts[text_class(max_text_length) + 1];
 
+/// Generators that have finished, by the number of slots in their frames.
+extern Pool generators[32];
+
+// These free the object, or give false if the interpreter has to.
+bool recycle_generator(Object generator);
+bool recycle_function(Object function);
+
 /// Whether the object holds nothing but attributes, and has no finaliser or weak reference.
 bool is_plain_instance(Object object);
 

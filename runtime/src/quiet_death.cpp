@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "pools.h"
-#include "py2cpp/guards.h"
 #include "py2cpp/flat_lists.h"
+#include "py2cpp/guards.h"
 
 namespace py2cpp::runtime {
 namespace {

@@ -49,9 +49,7 @@ Shortcut find_row(std::string_view owner, std::string_view name, size_t count) {
   return nullptr;
 }
 
-}  // namespace
-
-Shortcut look_for_shortcut(Object callee, size_t count) {
+[[gnu::cold]] Shortcut look_for_shortcut(Object callee, size_t count) {
   if (PyType_Check(callee)) return find_row(name_of_builtin(support::as_type(callee)), "", count);
   if (PyCFunction_Check(callee)) {
     const auto& function = *reinterpret_cast<PyCFunctionObject*>(callee);
@@ -59,6 +57,14 @@ Shortcut look_for_shortcut(Object callee, size_t count) {
   }
   const char* name = reinterpret_cast<PyMethodDescrObject*>(callee)->d_method->ml_name;
   return find_row(name_of_builtin(PyDescr_TYPE(callee)), name, count);
+}
+
+}  // namespace
+
+void bring_forward(KnownCallee& known, Object callee, const void* definition, size_t count) {
+  std::swap(known, (&known)[1]);
+  if (known.definition != definition || known.count != count)
+    known = {definition, count, look_for_shortcut(callee, count)};
 }
 
 }  // namespace py2cpp::runtime

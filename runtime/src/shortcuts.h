@@ -62,14 +62,16 @@ struct KnownCallee {
 inline constexpr size_t known_callee_count = 512;
 extern KnownCallee known_callees[known_callee_count];
 
-[[gnu::cold]] Shortcut look_for_shortcut(Object callee, size_t count);
+/// Puts a callee in its entry. The one that was there moves next door, and is found again quickly.
+[[gnu::noinline]] void bring_forward(KnownCallee& known, Object callee, const void* definition,
+                                     size_t count);
 
 /// `definition` is the PyMethodDef of the callee, or the callee if that is a type. May be null.
 PY2CPP_INLINE Shortcut shortcut_for(Object callee, const void* definition, size_t count) {
   const size_t hash = reinterpret_cast<uintptr_t>(definition) / sizeof(PyMethodDef) + count * 131;
-  KnownCallee& known = known_callees[hash % known_callee_count];
+  KnownCallee& known = known_callees[hash * 2 % known_callee_count];
   if (known.definition != definition || known.count != count) [[unlikely]]
-    known = {definition, count, look_for_shortcut(callee, count)};
+    bring_forward(known, callee, definition, count);
   return known.shortcut;
 }
 

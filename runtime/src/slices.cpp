@@ -4,41 +4,17 @@
 
 #include "ascii.h"
 #include "list_storage.h"
-#include "py2cpp/items.h"
-#include "support.h"
-#include "py2cpp/slices.h"
 #include "py2cpp/construction.h"
+#include "py2cpp/items.h"
+#include "py2cpp/slices.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 namespace {
 
-/// The items that a slice picks from a sequence.
-struct Selection {
-  PY2CPP_INLINE Selection reversed() const { return {start + (count - 1) * step, count, -step}; }
-  bool operator==(const Selection&) const = default;
-
-  int64_t start;
-  int64_t count;
-  int64_t step;
-};
-
-/// Only the steps 1 and -1 are dealt with, which need no division.
-struct Bounds {
-  PY2CPP_INLINE Selection select(int64_t length) const {
-    const int64_t lowest = step > 0 ? 0 : -1;
-    const auto place = [&](int64_t index) {
-      return std::clamp(index < 0 ? index + length : index, lowest, lowest + length);
-    };
-    const int64_t first = place(start);
-    return {first, std::max<int64_t>((place(stop) - first) * step, 0), step};
-  }
-
-  int64_t start;
-  int64_t stop;
-  int64_t step = 1;
-};
-
-PY2CPP_INLINE bool is_plain_bound(Object bound) { return bound == Py_None || is_compact_int(bound); }
+PY2CPP_INLINE bool is_plain_bound(Object bound) {
+  return bound == Py_None || is_compact_int(bound);
+}
 
 PY2CPP_INLINE std::optional<Bounds> plain_bounds(Object start, Object stop, Object step) {
   if (!is_plain_bound(start) || !is_plain_bound(stop) || !is_plain_bound(step)) return std::nullopt;
@@ -64,7 +40,8 @@ PY2CPP_INLINE Object part_of_list(Object list, Bounds bounds) {
     }
     const Object* from = layout::list_items(list);
     Object* to = layout::list_items(copy);
-    for (int64_t index = 0; index < part.count; ++index) to[index] = retain(from[part.start + index * part.step]);
+    for (int64_t index = 0; index < part.count; ++index)
+      to[index] = retain(from[part.start + index * part.step]);
     Py_SET_SIZE(copy, part.count);
     return copy;
   }
@@ -98,16 +75,18 @@ bool replace_few(Object* places, std::span<const Object> items) {
   return true;
 }
 
-bool assign_by_slice_object(Object container, Object start, Object stop, Object step, Object value) {
+bool assign_by_slice_object(Object container, Object start, Object stop, Object step,
+                            Object value) {
   const support::Owned slice(make_slice(start, stop, step));
   return slice && PyObject_SetItem(container, slice, value) == 0;
 }
 
-[[gnu::noinline]] bool copy_through_list(const ListPart& target, const ListPart& source, int direction) {
-  const support::Owned part(part_of_list(source.list, {source.start, source.stop, source.step}));
+[[gnu::noinline]] bool copy_through_list(const ListPart& target, const ListPart& source,
+                                         int direction) {
+  const support::Owned part(part_of_list(source.list, source.bounds));
   if (!part) return false;
   if (direction < 0) std::ranges::reverse(items_of(part));
-  return set_list_slice(target.list, target.start, target.stop, part);
+  return set_list_slice(target.list, target.bounds.start, target.bounds.stop, part);
 }
 
 }  // namespace
@@ -138,27 +117,26 @@ Object str_slice(Object text, int64_t start, int64_t stop) {
 
 bool set_list_slice(Object list, int64_t start, int64_t stop, Object value) {
   if (!is_list(value) && !is_tuple(value)) {
-    return assign_by_slice_object(list, support::Owned(box(start)), support::Owned(box(stop)), Py_None, value);
+    return assign_by_slice_object(list, support::Owned(box(start)), support::Owned(box(stop)),
+                                  Py_None, value);
   }
   const Selection part = Bounds{start, stop}.select(Py_SIZE(list));
-  return (part.count == Py_SIZE(value) && replace_few(layout::list_items(list) + part.start, items_of(value))) ||
+  return (part.count == Py_SIZE(value) &&
+          replace_few(layout::list_items(list) + part.start, items_of(value))) ||
          PyList_SetSlice(list, part.start, part.start + part.count, value) == 0;
 }
 
-bool copy_slice(const ListPart& target, const ListPart& source, int direction) {
-  const Selection to = Bounds{target.start, target.stop}.select(Py_SIZE(target.list));
-  const Selection picked = Bounds{source.start, source.stop, source.step}.select(Py_SIZE(source.list));
-  const Selection from = direction < 0 ? picked.reversed() : picked;
+bool copy_items_between(const ListPart& target, const ListPart& source, int direction) {
+  const Selection to = target.select();
+  const Selection from = direction < 0 ? source.select().reversed() : source.select();
   const std::span places(layout::list_items(target.list) + to.start, to.count);
-  if (target.list == source.list && from == to.reversed()) {
-    std::ranges::reverse(places);
-    return true;
-  }
-  if (target.list == source.list || from.count != to.count || !std::ranges::all_of(places, [](Object old) { return is_inert(old); })) {
+  if (target.list == source.list || from.count != to.count ||
+      !std::ranges::all_of(places, [](Object old) { return is_inert(old); })) {
     return copy_through_list(target, source, direction);
   }
   const Object* items = layout::list_items(source.list);
-  for (int64_t index = 0; index < to.count; ++index) assign(places[index], retain(items[from.start + index * from.step]));
+  for (int64_t index = 0; index < to.count; ++index)
+    assign(places[index], retain(items[from.start + index * from.step]));
   return true;
 }
 

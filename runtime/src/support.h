@@ -81,6 +81,11 @@ Object call_special(Object function, auto... operands) {
   return call(function, arguments, sizeof...(operands), null);
 }
 
+/// Does nothing to an immortal object.
+inline void add_references(Object object, Py_ssize_t count) {
+  Py_SET_REFCNT(object, Py_REFCNT(object) + count);
+}
+
 /// -1 if the str has not been hashed yet.
 inline Py_hash_t known_hash(Object text) { return reinterpret_cast<PyASCIIObject*>(text)->hash; }
 

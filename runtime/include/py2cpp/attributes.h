@@ -41,7 +41,7 @@ struct Attribute {
   Object property = null;
 };
 
-/// The same for a method that subclasses override: one for each of several classes.
+/// The same for a method of a class that has subclasses: one for each of several classes.
 class Overridden {
  public:
   constexpr explicit Overridden(Object& name)
@@ -74,7 +74,8 @@ bool set_attr(Object object, Attribute& attribute, Object value);
 Method load_method(Object object, Attribute& attribute);
 Object peek_method(Object object, Attribute& attribute);
 [[gnu::cold]] Object peek_class_method(Object type, Attribute& attribute);
-[[gnu::cold]] Object peek_field(Object object, Attribute& attribute);
+/// Nothing that it writes is read by inline code, which can therefore keep what it has loaded.
+[[gnu::cold, gnu::pure]] Object peek_field(Object object, Attribute& attribute);
 [[gnu::cold]] Object peek_module_attr(Object module, Attribute& attribute);
 bool init_field(Object object, Attribute& attribute, Object value);
 /// Like init_field, but takes over the reference, even if it misses.

@@ -124,15 +124,16 @@ PY2CPP_INLINE bool unbox(Object object, double& result) {
   return true;
 }
 
-[[gnu::cold]] Unboxed<double> int_as_real(Object object);
+[[gnu::cold, gnu::pure]] Unboxed<double> int_as_real(Object object);
 
 /// For an operand that Python would convert to a float if it were an int.
 PY2CPP_INLINE bool unbox_real(Object object, double& result) {
   if (is_float(object)) [[likely]]
     return unbox(object, result);
   const auto [value, fits] = int_as_real(object);
-  if (fits) result = value;
-  return fits;
+  if (!fits) return miss("float", object);
+  result = value;
+  return true;
 }
 
 PY2CPP_INLINE bool unbox(Object object, bool& result) {

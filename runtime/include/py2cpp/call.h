@@ -84,30 +84,59 @@ PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Receiver recei
 
 // Calls of a method that subclasses override.
 
-template <auto Body, Function& Info>
-struct Override {
-  using Return = ReturnOf<Body>;
-
-  PY2CPP_INLINE static bool try_call(Thread* thread, Object callee, Return& result,
-                                     auto... arguments) {
-    if (as_function(callee)->vectorcall != entry<Body, Info>) return false;
-    if (!is_clear_to_call(thread, Info.code)) [[unlikely]]
-      return false;
-    result = call_body<Body, Info>(thread, callee, arguments...);
-    return true;
-  }
+template <typename Body>
+struct Target {
+  vectorcallfunc entry;
+  Body body;
+  Function* info;
 };
 
-/// All the overrides have one signature. The first argument is the receiver.
-template <typename First, typename... Others, typename... Types>
-[[gnu::noinline]] First::Return dispatch(Thread* thread, Method method, Types... arguments) {
-  typename First::Return result{};
-  if (method.wants_receiver && is_compiled_function(method.callable) &&
-      (First::try_call(thread, method.callable, result, arguments...) || ... ||
-       Others::try_call(thread, method.callable, result, arguments...))) {
-    return result;
+template <auto Body, Function& Info>
+struct Override {
+  static constexpr Target<decltype(Body)> target = {entry<Body, Info>, Body, &Info};
+};
+
+/// A table of overrides, which all have one signature, by the version of the receiver's class.
+template <typename First, typename... Others>
+class Overrides {
+ public:
+  using Entry = decltype(First::target);
+  using Return = ReturnOf<First::target.body>;
+
+  /// Null if the function is none of them.
+  PY2CPP_INLINE static Entry* find(Object receiver, Object function) {
+    if (!is_compiled_function(function)) [[unlikely]]
+      return nullptr;
+    auto& known = table_[type_version(receiver) % std::size(table_)];
+    const vectorcallfunc wanted = as_function(function)->vectorcall;
+    return known.entry == wanted || learn(known, wanted) ? &known : nullptr;
   }
-  return call_boxing(thread, method, Pack<Types...>(arguments...).values());
+
+ private:
+  [[gnu::cold, gnu::noinline]] static bool learn(std::remove_const_t<Entry>& known,
+                                                 vectorcallfunc wanted) {
+    for (const Entry& each : {First::target, Others::target...}) {
+      if (each.entry == wanted) known = each;
+    }
+    return known.entry == wanted;
+  }
+
+  static inline constinit std::remove_const_t<Entry> table_[16] = {};
+};
+
+template <typename... Choices, typename Receiver, typename... Types>
+PY2CPP_INLINE Overrides<Choices...>::Return dispatch(Thread* thread, Method method,
+                                                     Receiver receiver, Types... arguments) {
+  const auto* target =
+      method.wants_receiver ? Overrides<Choices...>::find(receiver, method.callable) : nullptr;
+  if (!target || !is_clear_to_call(thread, target->info->code)) [[unlikely]] {
+    return call_boxing(thread, method, Pack<Receiver, Types...>(receiver, arguments...).values());
+  }
+  target->info->announce_call(given_among<Receiver, Types...>);
+  const auto result =
+      target->body(Call{thread, as_function(method.callable)}, receiver, arguments...);
+  release(method.callable);
+  return result;
 }
 
 // Calls that have been inlined.

@@ -47,8 +47,8 @@ PY2CPP_INLINE Object pop(Object list) {
   constexpr Py_ssize_t slack = 16;
   const Py_ssize_t size = Py_SIZE(list) - 1;
   // As unsigned, the capacity of a flat list is huge.
-const size_t capacity = reinterpret_cast<PyListObject*>(list)->allocated;
-if (size < 0 || capacity > static_cast<size_t>(2 * size + slack)) [[unlikely]]
+  const size_t capacity = reinterpret_cast<PyListObject*>(list)->allocated;
+  if (size < 0 || capacity > static_cast<size_t>(2 * size + slack)) [[unlikely]]
     return pop_slowly(list);
   Py_SET_SIZE(list, size);
   return layout::list_items(list)[size];

@@ -37,10 +37,14 @@ PY2CPP_INLINE Flavour flavour_of(Object list) {
 }
 
 template <typename T>
-PY2CPP_INLINE bool is_flat_with(Object list) { return flavour_of(list) == flavour_for<T>; }
+PY2CPP_INLINE bool is_flat_with(Object list) {
+  return flavour_of(list) == flavour_for<T>;
+}
 
 template <typename T>
-PY2CPP_INLINE T* flat_items(Object list) { return reinterpret_cast<T*>(layout::list_items(list)); }
+PY2CPP_INLINE T* flat_items(Object list) {
+  return reinterpret_cast<T*>(layout::list_items(list));
+}
 
 // Going back to boxes.
 
@@ -57,11 +61,13 @@ void abandon_flat_list(Object list);
 
 PY2CPP_INLINE void rebox_all() {
   ++flat_lists.era;
-  if (flat_lists.count != 0) [[unlikely]] rebox_flat_lists();
+  if (flat_lists.count != 0) [[unlikely]]
+    rebox_flat_lists();
 }
 
 PY2CPP_INLINE void rebox(Object list) {
-  if (is_flat(list)) [[unlikely]] rebox_flat_list(list);
+  if (is_flat(list)) [[unlikely]]
+    rebox_flat_list(list);
 }
 
 PY2CPP_INLINE void rebox(const Loop& loop) {
@@ -79,7 +85,8 @@ void add_heat(Object list, int64_t rounds, Flavour flavour);
 template <typename T>
 PY2CPP_INLINE void warm(Object list, int64_t rounds) {
   constexpr int64_t fewest_rounds = 8;
-  if (rounds >= fewest_rounds && is_list(list) && !is_flat(list)) add_heat(list, rounds, flavour_for<T>);
+  if (rounds >= fewest_rounds && is_list(list) && !is_flat(list))
+    add_heat(list, rounds, flavour_for<T>);
 }
 
 /// `[item] * count`. It starts no collection while any list is flat.
@@ -92,12 +99,14 @@ Object repeat_flat(Object item, int64_t count);
 
 template <typename T, auto UnboxItem>
 PY2CPP_INLINE bool read_item(Object list, int64_t index, T& result) {
-  if (!locate(index, Py_SIZE(list))) [[unlikely]] return out_of_range();
+  if (!locate(index, Py_SIZE(list))) [[unlikely]]
+    return out_of_range();
   if (is_flat_with<T>(list)) {
     result = flat_items<T>(list)[index];
     return true;
   }
-  if (!is_flat(list)) [[likely]] return UnboxItem(layout::list_items(list)[index], result);
+  if (!is_flat(list)) [[likely]]
+    return UnboxItem(layout::list_items(list)[index], result);
   return miss("number", "number of another type");
 }
 
@@ -108,29 +117,35 @@ PY2CPP_INLINE bool exact_at(Object list, int64_t index, T& result) {
 
 PY2CPP_INLINE bool non_nan_at(Object list, int64_t index, double& result) {
   double value = 0;
-  if (!exact_at(list, index, value) || !expect_not_nan(value)) [[unlikely]] return false;
+  if (!exact_at(list, index, value) || !expect_not_nan(value)) [[unlikely]]
+    return false;
   result = value;
   return true;
 }
 
 PY2CPP_INLINE bool real_at(Object list, int64_t index, double& result) {
-  if (!is_flat_with<int64_t>(list)) [[likely]] return read_item<double, unbox_real>(list, index, result);
-  if (!locate(index, Py_SIZE(list))) [[unlikely]] return out_of_range();
+  if (!is_flat_with<int64_t>(list)) [[likely]]
+    return read_item<double, unbox_real>(list, index, result);
+  if (!locate(index, Py_SIZE(list))) [[unlikely]]
+    return out_of_range();
   result = static_cast<double>(flat_items<int64_t>(list)[index]);
   return true;
 }
 
 PY2CPP_INLINE bool truth_at(Object list, int64_t index, bool& result) {
-  if (!locate(index, Py_SIZE(list))) [[unlikely]] return out_of_range();
+  if (!locate(index, Py_SIZE(list))) [[unlikely]]
+    return out_of_range();
   if (!is_flat(list)) return peek_truth(layout::list_items(list)[index], result);
-  result = is_flat_with<bool>(list) ? flat_items<bool>(list)[index]
-    : is_flat_with<int64_t>(list) ? flat_items<int64_t>(list)[index] != 0 : flat_items<double>(list)[index] != 0;
-return true;
+  result = is_flat_with<bool>(list)      ? flat_items<bool>(list)[index]
+           : is_flat_with<int64_t>(list) ? flat_items<int64_t>(list)[index] != 0
+                                         : flat_items<double>(list)[index] != 0;
+  return true;
 }
 
 template <typename T>
 PY2CPP_INLINE bool store_at(Object list, int64_t index, T value) {
-  if (!locate(index, Py_SIZE(list))) [[unlikely]] return out_of_range();
+  if (!locate(index, Py_SIZE(list))) [[unlikely]]
+    return out_of_range();
   if (is_flat_with<T>(list)) {
     flat_items<T>(list)[index] = value;
     return true;

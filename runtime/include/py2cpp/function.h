@@ -67,7 +67,10 @@ struct Function {
   vectorcallfunc entry;
   Object (*body)(Generator&) = nullptr;
   Function** owner = nullptr;
-  int start_offset = -1;  ///< Of a new generator's frame, once the interpreter has made one.
+  /// A function object that has died, and holds only its code and its names.
+  PyFunctionObject* spare = nullptr;
+  bool has_docstring = true;  ///< Until a function object is seen not to.
+  int start_offset = -1;      ///< Of a new generator's frame, once the interpreter has made one.
   std::span<const Site> sites;
   int code_index;  ///< In the module's constants.
 };

@@ -168,6 +168,9 @@ PY2CPP_INLINE uint64_t wrapping_lshift(uint64_t a, uint64_t count) {
 
 PY2CPP_INLINE uint64_t magnitude(int64_t a) { return a < 0 ? 0 - low_bits(a) : low_bits(a); }
 
+/// No sum of a few such ints and lengths overflows.
+PY2CPP_INLINE bool is_modest(int64_t a) { return magnitude(a) < uint64_t{1} << 60; }
+
 PY2CPP_INLINE bool word_rshift(uint64_t a, int64_t count, uint64_t& result) {
   if (count < 0) [[unlikely]]
     return negative_shift();

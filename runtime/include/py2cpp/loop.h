@@ -34,16 +34,17 @@ class Range {
   /// Roughly, and negative if it is beyond counting.
   PY2CPP_INLINE int64_t rounds_left() const {
     const auto [low, high] = step_ > 0 ? std::pair(next_, stop_) : std::pair(stop_, next_);
-    return low < high ? static_cast<int64_t>((low_bits(high) - low_bits(low)) / magnitude(step_)) : 0;
+    return low < high ? static_cast<int64_t>((low_bits(high) - low_bits(low)) / magnitude(step_))
+                      : 0;
   }
 
-PY2CPP_INLINE int64_t stop() const { return stop_; }
-PY2CPP_INLINE int64_t item() const { return next_ - step_; }
+  PY2CPP_INLINE int64_t stop() const { return stop_; }
+  PY2CPP_INLINE int64_t item() const { return next_ - step_; }
 
   PY2CPP_INLINE Object into_iterator() const { return make_iterator(next_, stop_, step_); }
 
  private:
-  [[gnu::cold]] static Object make_iterator(int64_t start, int64_t stop, int64_t step);
+  static Object make_iterator(int64_t start, int64_t stop, int64_t step);
 
   int64_t next_ = 0;
   int64_t stop_ = 0;
@@ -92,8 +93,9 @@ class Loop {
   PY2CPP_INLINE bool next_str() { return advance_below(PyUnicode_GET_LENGTH(source_)); }
   PY2CPP_INLINE bool next_bytes() { return advance_below(Py_SIZE(source_)); }
   /// For those three. A str has its length where the others have theirs.
-  PY2CPP_INLINE int64_t rounds_left() const { return reinterpret_cast<PyVarObject*>(source_)->ob_size - index_; }
-
+  PY2CPP_INLINE int64_t rounds_left() const {
+    return reinterpret_cast<PyVarObject*>(source_)->ob_size - index_;
+  }
 
   PY2CPP_INLINE Object take() const {
     if (item_) return item_;

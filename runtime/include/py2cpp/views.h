@@ -34,17 +34,19 @@ class View {
   int64_t size_ = 0;
 };
 
-/// No sum of such offsets, lengths and indexes overflows.
-PY2CPP_INLINE bool is_modest(int64_t offset) { return magnitude(offset) < uint64_t{1} << 60; }
-
 // Once an offset is not modest, it stays so.
-PY2CPP_INLINE int64_t offset_add(int64_t a, int64_t b) { return is_modest(a) && is_modest(b) ? a + b : INT64_MAX; }
-PY2CPP_INLINE int64_t offset_sub(int64_t a, int64_t b) { return is_modest(a) && is_modest(b) ? a - b : INT64_MAX; }
+PY2CPP_INLINE int64_t offset_add(int64_t a, int64_t b) {
+  return is_modest(a) && is_modest(b) ? a + b : INT64_MAX;
+}
+PY2CPP_INLINE int64_t offset_sub(int64_t a, int64_t b) {
+  return is_modest(a) && is_modest(b) ? a - b : INT64_MAX;
+}
 
 /// Brings a limit for the loop nearer, so that up to it each item plus the offset is in the view.
 template <typename T>
 PY2CPP_INLINE int64_t clip(const Range& loop, int64_t limit, View<T> view, int64_t offset) {
-  return is_modest(offset) ? loop.limit_within(limit, -offset, view.size() - offset) : loop.limit_within(limit, 0, 0);
+  return is_modest(offset) ? loop.limit_within(limit, -offset, view.size() - offset)
+                           : loop.limit_within(limit, 0, 0);
 }
 
 }  // namespace py2cpp::runtime
