@@ -200,11 +200,13 @@ def exercise(token):
 
 def show_that_nothing_leaks():
     token = Thing()
-    for _ in range(100):  # Fills caches and pools.
-        exercise(token)
-    gc.collect()
-    references, blocks = sys.getrefcount(token), sys.getallocatedblocks()
-    for _ in range(200):
-        exercise(token)
-    gc.collect()
-    print(sys.getrefcount(token) - references, sys.getallocatedblocks() - blocks < 100)
+    # Other pools fill once the generator has gone back to its bytecode, between the two rounds.
+    for _round in range(2):
+        for _ in range(100):  # Fills caches and pools.
+            exercise(token)
+        gc.collect()
+        references, blocks = sys.getrefcount(token), sys.getallocatedblocks()
+        for _ in range(120):
+            exercise(token)
+        gc.collect()
+        print(sys.getrefcount(token) - references, sys.getallocatedblocks() - blocks < 60)
