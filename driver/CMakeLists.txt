@@ -24,7 +24,8 @@ target_compile_definitions(py2cpp_driver PRIVATE
 
 add_executable(py2cpp main.cpp)
 target_link_libraries(py2cpp PRIVATE py2cpp_driver)
-set_target_properties(py2cpp PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set_target_properties(py2cpp PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin" INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The compiler looks for what it builds extensions from in ../share/py2cpp.
 set(share "${PROJECT_BINARY_DIR}/share/py2cpp")

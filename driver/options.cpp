@@ -47,12 +47,18 @@ po::typed_value<std::string>* parsed(T& target, T (*parse)(const std::string&)) 
       [&target, parse](const std::string& text) { target = parse(text); });
 }
 
+/// For an option that a launcher gives first, and the user may give again.
+po::typed_value<std::vector<std::string>>* last_of(std::string& target) {
+  return po::value<std::vector<std::string>>()->notifier(
+      [&target](const std::vector<std::string>& values) { target = values.back(); });
+}
+
 po::options_description describe(Options& options) {
   po::options_description description("Options", 100);
   auto add = description.add_options();
   add("output,o", po::value(&options.output_folder)->value_name("DIR"), "write into this folder");
   add("run", po::bool_switch(&options.run), "compile a script through the cache, and run it");
-  add("python", po::value(&options.python)->value_name("EXE"),
+  add("python", last_of(options.python)->value_name("EXE"),
       "build for this interpreter (default: python3 on PATH)");
   add("emit", parsed(options.product, parse_product)->value_name("KIND"),
       "module (default), or stop at cpp or ir");
