@@ -39,7 +39,8 @@ struct Lookup {
   bool instance_comes_first() const { return role <= Role::Descriptor; }
 };
 
-inline constexpr size_t lookup_table_size = 2048;
+/// Each extension of a package has a table of its own.
+inline constexpr size_t lookup_table_size = 512;
 extern Lookup lookup_table[lookup_table_size];
 
 PY2CPP_INLINE Lookup& table_entry(uint32_t version, Object name) {

@@ -24,8 +24,12 @@ struct Selection {
 /// Only the steps 1 and -1 are dealt with, which need no division.
 struct Bounds {
   PY2CPP_INLINE Selection select(int64_t length) const {
+    if (length < 0) __builtin_unreachable();
     const int64_t lowest = step > 0 ? 0 : -1;
     const auto place = [&](int64_t index) {
+      if (index == INT64_MIN) return lowest;
+      if (index >= 0 && index < length) [[likely]] return index;
+
       return std::clamp(index < 0 ? index + length : index, lowest, lowest + length);
     };
     const int64_t first = place(start);
