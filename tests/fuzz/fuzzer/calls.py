@@ -17,12 +17,19 @@ LIST_KINDS = ("ints", "floats", "bools", "things", "records", "grid")
 ODD_ITEMS = ("1000", "0.25", "2**63", "True", "None", "Noisy(0)")
 
 
+def lengthened(kind, value):
+    if kind == "grid":
+        return f"[row * 3 if type(row) is list else row for row in {value}]"
+    return f"{value} * 3" if kind in ("ints", "floats", "bools") else value
+
+
 class CallWriter:
-    def __init__(self, rng, function, surroundings, source):
+    def __init__(self, rng, function, surroundings, source, has_long_lists):
         self.rng = rng
         self.function = function
         self.surroundings = surroundings
         self.source = source
+        self.has_long_lists = has_long_lists
 
     def scripts(self):
         scripts = [self.script(tier) for tier in TIERS]
@@ -49,6 +56,8 @@ class CallWriter:
         for name, kind in parameters.items():
             is_odd = share and (name == chosen or self.rng.random() < share)
             value = getattr(KINDS[kind], tier if is_odd else "tame")(self.rng)
+            if self.has_long_lists and value[0] == "[":
+                value = lengthened(kind, value)
             if self.rng.random() < 0.25:
                 value = self.alias(kind, earlier) or value
             steps.append(f"{name} = {value}")

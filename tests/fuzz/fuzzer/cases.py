@@ -5,7 +5,7 @@ import re
 from random import Random
 
 from fuzzer.calls import TAME_CALLS, CallWriter
-from fuzzer.classes import POINTS, RECORDS
+from fuzzer.classes import POINTS, RECORD_METHODS, RECORDS
 from fuzzer.grammar import FEATURES
 from fuzzer.kinds import KINDS
 from fuzzer.program import Case
@@ -39,7 +39,8 @@ def draft(rng, features, suffix):
     if not 0 < len(function.parameters) <= MAX_PARAMETERS:
         return None
     source = "\n".join([*definitions(rng, function, surroundings), function.text])
-    scripts = CallWriter(rng, function, surroundings, source).scripts()
+    has_long_lists = any(feature.startswith("flat") for feature in features)
+    scripts = CallWriter(rng, function, surroundings, source, has_long_lists).scripts()
 
     def named(text):
         return re.sub(r"\b(Record|Point|PointHeir)\b", rf"\1{suffix}", text)
@@ -54,6 +55,7 @@ def definitions(rng, function, surroundings):
     functions = [function, *surroundings.helpers]
     if any(re.search("[Rr]ecord", each.text) for each in functions):
         yield rng.choice(RECORDS)
+        yield indent(RECORD_METHODS)
         yield from (indent(method.text) for method in surroundings.methods)
     if any(re.search("[Pp]oint", each.text) for each in functions):
         yield rng.choice(POINTS)

@@ -13,6 +13,16 @@ n: int
 x: float
 items: list[int] = field(default_factory=[5, 1000, 3, 4].copy)
 link: 'Record | None' = None"""
+# Each has one store, which an inlined call puts off to its end.
+RECORD_METHODS = """\
+def take(self, step: int) -> int:
+    old = self.n
+    self.n = old + 1
+    return old * step
+def swap(self, x: float) -> float:
+    old = self.x
+    self.x = x
+    return old"""
 RECORDS = (
     "class Record:\n" + indent(RECORD_INITIALIZER),
     "class Record:\n" + indent(RECORD_INITIALIZER),
@@ -50,9 +60,9 @@ class PointHeir(Point):
         return note(self.n) - n"""
 
 
-def point(head, body):
+def point(head, body, bases=""):
     methods, _, heir = POINT_METHODS.partition("class ")
-    return f"{head}class Point:\n{indent(body + methods)}class {heir}"
+    return f"{head}class Point{bases}:\n{indent(body + methods)}class {heir}"
 
 
 POINTS = (
@@ -60,4 +70,5 @@ POINTS = (
     point("", "__slots__ = ('n', 'x')\n" + POINT_INITIALIZER),
     point("@dataclass\n", POINT_FIELDS),
     point("@dataclass(frozen=True)\n", POINT_FIELDS),
+    point("", POINT_FIELDS, "(NamedTuple)"),
 )

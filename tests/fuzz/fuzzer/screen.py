@@ -18,7 +18,7 @@ from fuzzer.transcript import recording_hooks, run_script
 # A private copy, since scripts patch the real ones.
 __builtins__ = dict(vars(builtins))
 
-MAX_STEPS = 400
+MAX_STEPS = 800
 MAX_SIZE = 1500  # In bits or items.
 SEQUENCES = (str, bytes, bytearray, list, tuple)
 GROWING = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Pow: "pow",
