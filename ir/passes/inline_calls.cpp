@@ -38,8 +38,10 @@ const Op* final_store(const Block* block) {
   const auto store = llvm::find_if(
       block->ops, [](const Op* op) { return op->is(Opcode::UpdateField, Opcode::UpdateGlobal); });
   if (store == block->ops.end()) return nullptr;
+  // A collection could run a finaliser, which may use the same place.
   auto could_tell = [&](const Op* op) {
-    return names_constant(op->info()) && op->number == (*store)->number;
+    return op->info().may_collect() ||
+           (names_constant(op->info()) && op->number == (*store)->number);
   };
   return std::none_of(store + 1, block->ops.end(), could_tell) ? *store : nullptr;
 }

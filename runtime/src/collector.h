@@ -49,7 +49,12 @@ inline void space_out_collections() {
   };
   static constinit unsigned times_due = 0;
   Generation& generation = *reinterpret_cast<Generation*>(young);
-  if (generation.count >= generation.threshold && ++times_due % one_in != 0) generation.count = 0;
+  if (times_due == one_in) {
+    // From 3.12 the collection starts later, and only if the count is still high.
+    if (generation.count < generation.threshold / 2) times_due = 0;
+  } else if (generation.count >= generation.threshold && ++times_due < one_in) {
+    generation.count = 0;
+  }
 }
 
 /// Finds the ring, by way of an object that has just joined it.
