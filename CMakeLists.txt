@@ -24,6 +24,7 @@ add_subdirectory(ir)
 add_subdirectory(frontend)
 add_subdirectory(emit)
 add_subdirectory(driver)
+include(cmake/install.cmake)
 
 if(PY2CPP_BUILD_TESTS)
   enable_testing()

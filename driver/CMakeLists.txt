@@ -1,20 +1,27 @@
 py2cpp_component(driver
   SOURCES
     build.cpp
+    built_in_toolchain.cpp
     cache.cpp
     clang.cpp
+    depfile.cpp
     diagnostics.cpp
+    external_toolchain.cpp
     files.cpp
     format.cpp
     interpreter.cpp
+    interruption.cpp
     options.cpp
     plan.cpp
     process.cpp
     processor.cpp
+    progress.cpp
+    report.cpp
     script.cpp
     source_tree.cpp
     toolchain.cpp
     translation.cpp
+    translation_cache.cpp
   DEPENDS emit frontend ir)
 py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
 py2cpp_embed_text(py2cpp_driver launch_script.py launch_script)
@@ -26,13 +33,3 @@ add_executable(py2cpp main.cpp)
 target_link_libraries(py2cpp PRIVATE py2cpp_driver)
 set_target_properties(py2cpp PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin" INSTALL_RPATH_USE_LINK_PATH ON)
-
-# The compiler looks for what it builds extensions from in ../share/py2cpp.
-set(share "${PROJECT_BINARY_DIR}/share/py2cpp")
-file(MAKE_DIRECTORY "${share}")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${share}/runtime" SYMBOLIC)
-file(CREATE_LINK "${pybind11_INCLUDE_DIR}/pybind11" "${share}/pybind11" SYMBOLIC)
-
-install(TARGETS py2cpp DESTINATION bin)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime" "${pybind11_INCLUDE_DIR}/pybind11"
-        DESTINATION share/py2cpp)

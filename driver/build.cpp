@@ -6,12 +6,13 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
-#include <numeric>
-
+#include "driver/depfile.h"
 #include "driver/files.h"
+#include "driver/interruption.h"
 #include "driver/parallel.h"
+#include "driver/report.h"
 #include "driver/toolchain.h"
-#include "driver/translation.h"
+#include "driver/translation_cache.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -22,26 +23,53 @@ class Build {
       : options_(options),
         interpreter_(interpreter),
         plan_(plan),
+        progress_(options, plan.units.size()),
         translations_(plan.units.size()),
         extensions_(plan.units.size()) {
     for (const Copy& copy : plan.copies) copied_.insert(copy.to);
   }
 
+  void list_modules() const {
+    for (const Unit& unit : plan_.units)
+      llvm::outs() << unit.name << "\t" << text_path(unit) << "\n";
+  }
+
   llvm::Error run() {
+    if (auto error = require_writable_folder(options_.output_folder)) return error;
+    if (auto error = check_report_path(options_, plan_)) return error;
+    if (auto error = open_tools()) return error;
     if (auto error = translate_all()) return error;
     if (auto error = compile_all()) return error;
     if (auto error = write_outputs()) return error;
-    llvm::outs() << "Built " << summary() << "\n";
+    if (auto error = write_report(options_, translations_)) return error;
+    if (auto error = list_prerequisites()) return error;
+    erase_status_line();
+    if (!options_.quiet) llvm::outs() << "Built " << summary() << "\n";
     return llvm::Error::success();
   }
 
  private:
+  /// Text alone is quick enough to make without a cache, if there can be none.
+  llvm::Error open_tools() {
+    llvm::Error error = Cache::open(options_.cache).moveInto(cache_);
+    if (wants_extensions()) {
+      return error ? std::move(error)
+                   : Toolchain::choose(options_, interpreter_, *cache_).moveInto(toolchain_);
+    }
+    if (!llvm::errorToBool(std::move(error))) return llvm::Error::success();
+    return Cache::open({.is_bypassed = true}).moveInto(cache_);
+  }
+
   llvm::Error translate_all() {
+    progress_.begin_stage("Translating", plan_.units.size(), /*logged=*/!wants_extensions());
     llvm::cantFail(run_in_parallel(options_.jobs, plan_.units.size(), [&](size_t i) {
-      translations_[i] = translate(plan_.units[i], interpreter_, options_);
+      const Unit& unit = plan_.units[i];
+      progress_.start(unit.name);
+      translations_[i] = translate_through(*cache_, unit, interpreter_, options_);
+      progress_.finish(unit.name);
       return llvm::Error::success();
     }));
-
+    put_off_interruption();  // A probe that a signal ended is no error.
     bool failed = false;
     for (const Diagnostic& warning : plan_.warnings) print(warning, llvm::errs());
     for (const Translation& translation : translations_) failed |= !print_diagnostics(translation);
@@ -49,26 +77,41 @@ class Build {
   }
 
   llvm::Error compile_all() {
-    if (!wants_extensions() || plan_.units.empty()) return llvm::Error::success();
-    llvm::Expected<Toolchain> toolchain = Toolchain::prepare(options_, interpreter_);
-    if (!toolchain) return toolchain.takeError();
-
-    const std::vector<size_t> order = longest_first();
-    return run_in_parallel(options_.jobs, order.size(), [&](size_t turn) {
-      const size_t i = order[turn];
-      return toolchain->build_extension(text_path(plan_.units[i]), translations_[i].text)
-          .moveInto(extensions_[i]);
-    });
+    const std::vector<size_t> order =
+        wants_extensions() ? take_cached_extensions() : std::vector<size_t>();
+    if (order.empty()) return llvm::Error::success();
+    if (auto error = toolchain_->prepare(progress_)) return error;
+    progress_.begin_stage("Compiling", order.size(), /*logged=*/true);
+    return run_in_parallel(options_.jobs, order.size(),
+                           [&](size_t turn) { return compile(order[turn]); });
   }
 
-  /// A long module that started last would leave the other cores idle.
-  std::vector<size_t> longest_first() const {
-    std::vector<size_t> order(translations_.size());
-    std::iota(order.begin(), order.end(), 0);
-    llvm::stable_sort(order, [&](size_t a, size_t b) {
+  /// Gives the others, longest first: a long module that started last would leave cores idle.
+  std::vector<size_t> take_cached_extensions() {
+    std::vector<size_t> missing;
+    for (size_t i = 0; i < extensions_.size(); ++i) {
+      extensions_[i] = cache_->read(entry_name(i)).value_or("");
+      if (extensions_[i].empty()) missing.push_back(i);
+    }
+    llvm::stable_sort(missing, [&](size_t a, size_t b) {
       return translations_[a].text.size() > translations_[b].text.size();
     });
-    return order;
+    return missing;
+  }
+
+  llvm::Error compile(size_t i) {
+    const Unit& unit = plan_.units[i];
+    progress_.start(unit.name);
+    if (auto error = toolchain_->build_extension(text_path(unit), translations_[i].text)
+                         .moveInto(extensions_[i]))
+      return error;
+    cache_->write(entry_name(i), extensions_[i]);
+    progress_.finish(unit.name);
+    return llvm::Error::success();
+  }
+
+  std::string entry_name(size_t i) const {
+    return toolchain_->key_for(text_path(plan_.units[i]), translations_[i].text) + ".so";
   }
 
   llvm::Error write_outputs() const {
@@ -92,6 +135,21 @@ class Build {
       if (auto code = llvm::sys::fs::remove(path)) return llvm::createFileError(path, code);
     }
     return llvm::Error::success();
+  }
+
+  llvm::Error list_prerequisites() const {
+    if (options_.depfile.empty()) return llvm::Error::success();
+    std::vector<std::string> targets;
+    std::vector<std::string> files;
+    for (const auto& [unit, translation] : llvm::zip_equal(plan_.units, translations_)) {
+      targets.push_back(wants_extensions() ? extension_path(unit.output_stem) : text_path(unit));
+      files.push_back(unit.source);
+      llvm::copy_if(translation.consulted_files, std::back_inserter(files),
+                    [](const std::string& file) { return llvm::sys::fs::is_regular_file(file); });
+    }
+    for (const Copy& copy : plan_.copies) files.push_back(copy.from);
+    if (!options_.depfile_target.empty()) targets = {options_.depfile_target};
+    return write_depfile(options_.depfile, targets, files);
   }
 
   std::string summary() const {
@@ -121,6 +179,9 @@ class Build {
   const Options& options_;
   const Interpreter& interpreter_;
   const Plan& plan_;
+  Progress progress_;
+  std::unique_ptr<Cache> cache_;
+  std::unique_ptr<Toolchain> toolchain_;
   llvm::StringSet<> copied_;
   std::vector<Translation> translations_;
   std::vector<std::string> extensions_;
@@ -133,11 +194,10 @@ llvm::Error build(const Options& options) {
   if (!plan) return plan.takeError();
   llvm::Expected<Interpreter> interpreter = find_interpreter(options.python);
   if (!interpreter) return interpreter.takeError();
-  if (options.product == Product::Module) {
-    if (auto error = require_headers(*interpreter)) return error;
-  }
-  if (auto error = require_writable_folder(options.output_folder)) return error;
-  return Build(options, *interpreter, *plan).run();
+  Build job(options, *interpreter, *plan);
+  if (!options.only_list) return job.run();
+  job.list_modules();
+  return llvm::Error::success();
 }
 
 }  // namespace py2cpp::driver

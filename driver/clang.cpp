@@ -105,10 +105,13 @@ llvm::Error run_clang(const Flags& flags, std::initializer_list<const SourceTree
   return failure(transcript.text);
 }
 
+llvm::Error require_linker() {
+  if (llvm::sys::fs::can_execute(lld_path)) return llvm::Error::success();
+  return failure(llvm::Twine("there is no linker at '") + lld_path +
+                 "'; on Debian and Ubuntu, install lld-19");
+}
+
 llvm::Error run_linker(const Flags& flags) {
-  if (!llvm::sys::fs::can_execute(lld_path)) {
-    return failure(llvm::Twine("there is no linker at '") + lld_path + "'; install lld-19");
-  }
   const std::string choose_lld = std::string("--ld-path=") + lld_path;
   std::vector<const char*> arguments = {clang_path, "--driver-mode=g++", choose_lld.c_str()};
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());

@@ -20,6 +20,8 @@ std::string clang_version();
 /// If it fails, the error holds Clang's diagnostics.
 llvm::Error run_clang(const Flags& flags, std::initializer_list<const SourceTree*> sources);
 
+llvm::Error require_linker();
+
 /// Links as `clang++ FLAGS` would.
 llvm::Error run_linker(const Flags& flags);
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/Unicode.h>
 #include <llvm/Support/WithColor.h>
 
+#include <llvm/Support/Process.h>
 #include <algorithm>
 #include <mutex>
 
@@ -64,11 +65,32 @@ void print_excerpt(const Diagnostic& diagnostic, llvm::raw_ostream& out) {
   out << "\n";
 }
 
+std::mutex terminal_mutex;
+bool has_status_line = false;
+
+/// Gives the thread standard error to itself, at the start of an empty line.
+std::unique_lock<std::mutex> claim_terminal() {
+  std::unique_lock lock(terminal_mutex);
+  if (std::exchange(has_status_line, false)) llvm::errs() << "\r\x1b[K";
+  return lock;
+}
+
 }  // namespace
 
 char AlreadyReported::ID = 0;
 
+llvm::Error explain(llvm::Error error, const llvm::Twine& context) {
+  if (!error) return error;
+  return failure(context + ":\n" + llvm::toString(std::move(error)));
+}
+
+void choose_colours() {
+  if (llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty()) return;
+  llvm::WithColor::setAutoDetectFunction([](const llvm::raw_ostream&) { return false; });
+}
+
 void print(const Diagnostic& diagnostic, llvm::raw_ostream& out) {
+  const auto terminal = claim_terminal();
   if (diagnostic.severity == Severity::Error) {
     llvm::WithColor::error(out, location(diagnostic));
   } else {
@@ -85,9 +107,29 @@ void report(llvm::Error error) {
       [&](const llvm::ErrorInfoBase& info) {
         const std::string message = llvm::StringRef(info.message()).rtrim().str();
         if (!seen.insert(message).second) return;
+        const auto terminal = claim_terminal();
         llvm::WithColor::error(llvm::errs(), "py2cpp") << message << "\n";
       });
 }
+
+void warn(const llvm::Twine& message) {
+  const auto terminal = claim_terminal();
+  llvm::WithColor::warning(llvm::errs(), "py2cpp") << message << "\n";
+}
+
+void print_line(const llvm::Twine& line) {
+  const auto terminal = claim_terminal();
+  llvm::errs() << (line + "\n").str();
+}
+
+void show_status_line(const std::string& text) {
+  const std::lock_guard lock(terminal_mutex);
+  has_status_line = true;
+  // With wrapping off, a long text stays on the one line that can be erased.
+  llvm::errs() << "\r\x1b[K\x1b[?7l" + text + "\x1b[?7h";
+}
+
+void erase_status_line() { claim_terminal(); }
 
 Step::Step(bool verbose, const llvm::Twine& description)
     : verbose_(verbose), description_(description.str()) {}
@@ -95,9 +137,7 @@ Step::Step(bool verbose, const llvm::Twine& description)
 Step::~Step() {
   if (!verbose_) return;
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  llvm::errs() << llvm::formatv("[{0,6:f2} s] {1}\n", elapsed.count(), description_).str();
+  print_line(llvm::formatv("[{0,6:f2} s] {1}", elapsed.count(), description_));
 }
 
 }  // namespace py2cpp::driver

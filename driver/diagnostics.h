@@ -34,10 +34,23 @@ class AlreadyReported : public llvm::ErrorInfo<AlreadyReported> {
 
 inline llvm::Error failure(const llvm::Twine& message) { return llvm::createStringError(message); }
 
+/// Puts a line of context before the message of an error, if there is one.
+llvm::Error explain(llvm::Error error, const llvm::Twine& context);
+
+/// Turns colours off if NO_COLOR asks for that.
+void choose_colours();
+
 void print(const Diagnostic& diagnostic, llvm::raw_ostream& out);
 
 /// Prints the error, or each different one in a list, on standard error.
 void report(llvm::Error error);
+
+void warn(const llvm::Twine& message);
+void print_line(const llvm::Twine& line);
+
+/// Replaces the terminal's last line. Any other message erases it first.
+void show_status_line(const std::string& text);
+void erase_status_line();
 
 /// Under -v, prints what was done and how long it took when it goes out of scope.
 class Step {

@@ -5,10 +5,11 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Signals.h>
+
 #include <llvm/Support/raw_ostream.h>
 
 #include "driver/diagnostics.h"
+#include "driver/interruption.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -52,6 +53,19 @@ std::string absolute_path(llvm::StringRef path) {
   return std::string(absolute);
 }
 
+std::string share_folder() {
+  const std::string executable = fs::getMainExecutable("py2cpp", nullptr);
+  return join_path(llvm::sys::path::parent_path(llvm::sys::path::parent_path(executable)),
+                   "share/py2cpp");
+}
+
+std::string compiler_stamp() {
+  fs::file_status status;
+  std::ignore = fs::status(fs::getMainExecutable("py2cpp", nullptr), status);
+  const auto changed = status.getLastModificationTime().time_since_epoch();
+  return std::to_string(status.getSize()) + " " + std::to_string(changed.count());
+}
+
 llvm::Expected<std::string> read_file(llvm::StringRef path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                                   /*RequiresNullTerminator=*/false,
@@ -62,7 +76,9 @@ llvm::Expected<std::string> read_file(llvm::StringRef path) {
 
 llvm::Error write_file(llvm::StringRef path, llvm::StringRef content) {
   if (has_content(path, content)) return llvm::Error::success();
-  if (auto error = require_writable_folder(llvm::sys::path::parent_path(path))) return error;
+  const auto unhurried = put_off_interruption();
+  const llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  if (auto error = require_writable_folder(folder.empty() ? "." : folder)) return error;
   return cannot("write", path, replace_file(path, content));
 }
 
@@ -121,14 +137,8 @@ ScratchFile ScratchFile::beside(llvm::StringRef path) {
   return ScratchFile((path + suffix).str());
 }
 
-ScratchFile::ScratchFile(std::string path) : path_(std::move(path)) {
-  llvm::sys::RemoveFileOnSignal(path_);
-}
-
 ScratchFile::~ScratchFile() {
-  if (path_.empty()) return;
-  std::ignore = fs::remove(path_);
-  llvm::sys::DontRemoveFileOnSignal(path_);
+  if (!path_.empty()) std::ignore = fs::remove(path_);
 }
 
 }  // namespace py2cpp::driver

@@ -15,6 +15,12 @@ std::string join_path(llvm::StringRef folder, const llvm::Twine& name);
 /// The path from the root, with no `.` or `..` in it. Links are not followed.
 std::string absolute_path(llvm::StringRef path);
 
+/// Where the runtime's sources, pybind11's headers and the CMake package are.
+std::string share_folder();
+
+/// Tells builds of the compiler apart, without reading all of it at each run.
+std::string compiler_stamp();
+
 llvm::Expected<std::string> read_file(llvm::StringRef path);
 
 /// Replaces the file in one step, making its folder if need be. Nobody sees it half written, and a
@@ -31,7 +37,7 @@ llvm::Error require_writable_folder(llvm::StringRef path);
 llvm::Expected<std::vector<std::string>> list_files(
     llvm::StringRef root, llvm::function_ref<bool(llvm::StringRef folder)> enter);
 
-/// A file that is removed when this goes out of scope, or when the process is interrupted.
+/// A file that is removed when this goes out of scope.
 class ScratchFile {
  public:
   static llvm::Expected<ScratchFile> create(llvm::StringRef extension);
@@ -45,7 +51,7 @@ class ScratchFile {
   const std::string& path() const { return path_; }
 
  private:
-  explicit ScratchFile(std::string path);
+  explicit ScratchFile(std::string path) : path_(std::move(path)) {}
 
   std::string path_;
 };

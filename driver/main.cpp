@@ -4,6 +4,7 @@
 
 #include "driver/build.h"
 #include "driver/diagnostics.h"
+#include "driver/interruption.h"
 #include "driver/options.h"
 #include "driver/script.h"
 
@@ -13,7 +14,9 @@ int main(int argc, char** argv) {
   constexpr int build_failed = 1;
   constexpr int bad_usage = 2;
 
+  const std::vector<int> signals = driver::stopping_signals();
   const llvm::InitLLVM llvm_scope(argc, argv);
+  driver::choose_colours();
   llvm::setBugReportMsg("py2cpp has crashed. Please report it, with the source file.\n");
 
   llvm::Expected<driver::Options> options = driver::parse_options(argc, argv);
@@ -25,7 +28,10 @@ int main(int argc, char** argv) {
     llvm::outs() << options->reply;
     return 0;
   }
-  if (llvm::Error error = options->run ? driver::run_script(*options) : driver::build(*options)) {
+  llvm::Error error = driver::enter_temporary_folder(signals);
+  if (!error) error = options->run ? driver::run_script(*options) : driver::build(*options);
+  driver::leave_temporary_folder();
+  if (error) {
     driver::report(std::move(error));
     return build_failed;
   }

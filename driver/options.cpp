@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "driver/diagnostics.h"
+#include "driver/files.h"
 #include "driver/processor.h"
 
 namespace py2cpp::driver {
@@ -33,6 +34,11 @@ std::string parse_optimization(const std::string& level) {
 std::string parse_processor(const std::string& name) {
   if (is_processor(name)) return name;
   throw po::error("--march takes native or a processor such as x86-64-v3, not '" + name + "'");
+}
+
+std::string parse_report_path(const std::string& path) {
+  if (!path.empty()) return path;
+  throw po::error("--report takes the name of a file");
 }
 
 unsigned parse_jobs(const std::string& text) {
@@ -62,6 +68,8 @@ po::options_description describe(Options& options) {
       "build for this interpreter (default: python3 on PATH)");
   add("emit", parsed(options.product, parse_product)->value_name("KIND"),
       "module (default), or stop at cpp or ir");
+  add("report", parsed(options.report_path, parse_report_path)->value_name("FILE"),
+      "write an HTML page on how native each line is, and why");
   add("strict", po::bool_switch(&options.strict), "fail if a function cannot be translated");
   add("module-name", po::value(&options.module_name)->value_name("NAME"),
       "the dotted name of an input that lies inside a package");
@@ -73,11 +81,21 @@ po::options_description describe(Options& options) {
       "Clang's level: 0, 1, 2 (default), 3, s or z");
   add("march", parsed(options.processor, parse_processor)->value_name("CPU"),
       "use newer instructions: native, x86-64-v3 and so on");
+  add("cxx", po::value(&options.cxx)->value_name("EXE"), "compile and link with this GCC or Clang");
   add("debug-info,g", po::bool_switch(&options.debug_info),
       "let debuggers and profilers show Python lines");
   add("jobs,j", parsed(options.jobs, parse_jobs)->value_name("N"),
       "run N jobs at once (default: one per core)");
+  add("no-cache", po::bool_switch(&options.cache.is_bypassed), "neither read nor write the cache");
+  add("depfile", po::value(&options.depfile)->value_name("FILE"),
+      "list the files that were read, for Make or Ninja");
+  add("depfile-target", po::value(&options.depfile_target)->value_name("FILE"),
+      "name this in the depfile, in place of the outputs");
+  add("list", po::bool_switch(&options.only_list),
+      "print each module's name and its C++ file; build nothing");
+  add("quiet,q", po::bool_switch(&options.quiet), "show only warnings and errors");
   add("verbose,v", po::bool_switch(&options.verbose), "show each step and its time");
+  add("cmakedir", "print the folder of the CMake package");
   add("version", "print the version");
   add("help,h", "print this help");
   return description;
@@ -95,6 +113,8 @@ std::string help(const po::options_description& description) {
 void check_complete(const Options& options) {
   if (options.inputs.empty()) throw po::error("no input files");
   if (options.output_folder.empty()) throw po::error("no output folder: name one with -o DIR");
+  if (!options.depfile_target.empty() && options.depfile.empty())
+    throw po::error("--depfile-target needs --depfile");
   if (!options.module_name.empty() && options.inputs.size() > 1) {
     throw po::error("--module-name takes a single input");
   }
@@ -102,8 +122,10 @@ void check_complete(const Options& options) {
 
 void check_runnable(const Options& options, const po::variables_map& given) {
   if (options.inputs.size() != 1) throw po::error("--run takes one script");
-  for (const std::string name : {"output", "emit", "module-name", "exclude"}) {
-    if (given.contains(name)) throw po::error("--" + name + " cannot be used with --run");
+  for (const std::string name : {"output", "emit", "module-name", "exclude", "depfile",
+                                 "depfile-target", "list", "no-cache", "report"}) {
+    if (given.contains(name) && !given[name].defaulted())
+      throw po::error("--" + name + " cannot be used with --run");
   }
 }
 
@@ -147,6 +169,8 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
     options.reply = help(visible);
   } else if (given.contains("version")) {
     options.reply = "py2cpp " PY2CPP_VERSION "\n";
+  } else if (given.contains("cmakedir")) {
+    options.reply = join_path(share_folder(), "cmake") + "\n";
   } else {
     po::notify(given);
     options.run ? check_runnable(options, given) : check_complete(options);
@@ -155,8 +179,19 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
 
 std::string variable(llvm::StringRef name) { return llvm::sys::Process::GetEnv(name).value_or(""); }
 
+uint64_t parse_cache_size(llvm::StringRef text) {
+  const size_t unit = llvm::StringRef("KMG").find_insensitive(text.back());
+  uint32_t count = 0;
+  if (unit != llvm::StringRef::npos && !text.drop_back().getAsInteger(10, count) && count > 0) {
+    return uint64_t{count} << (10 * (unit + 1));
+  }
+  throw po::error("PY2CPP_CACHE_SIZE takes a size such as 500M or 4G, not '" + text.str() + "'");
+}
+
 void read_environment(Options& options) {
-  options.cache_folder = variable("PY2CPP_CACHE_DIR");
+  options.cache.folder = variable("PY2CPP_CACHE_DIR");
+  if (const std::string size = variable("PY2CPP_CACHE_SIZE"); !size.empty())
+    options.cache.size_limit = parse_cache_size(size);
   options.verify_ir = variable("PY2CPP_VERIFY_IR") == "1";
 
   llvm::BumpPtrAllocator allocator;
@@ -172,10 +207,10 @@ llvm::Expected<Options> parse_options(int argc, const char* const* argv) {
   Options options;
   try {
     read_command_line(argc, argv, options);
+    read_environment(options);
   } catch (const po::error& error) {
     return failure(llvm::Twine(error.what()) + " (see py2cpp --help)");
   }
-  read_environment(options);
   return options;
 }
 

@@ -12,27 +12,39 @@ namespace py2cpp::driver {
 /// Where the pipeline stops.
 enum class Product : uint8_t { Module, Cpp, Ir };
 
+struct CacheOptions {
+  std::string folder;  ///< Empty for the user's own.
+  uint64_t size_limit = uint64_t{2} << 30;
+  bool is_bypassed = false;
+};
+
 struct Options {
-  /// The text of --help or --version. If there is one, printing it is all there is to do.
+  /// The answer to --help or its like. If there is one, printing it is all there is to do.
   std::string reply;
 
   std::vector<std::string> inputs;
   bool run = false;  ///< The one input is a script to run, and nothing is written.
   std::vector<std::string> script_arguments;
   std::string output_folder;
+  std::string report_path;  ///< Empty for no report.
   std::string module_name;  ///< Empty to take it from the input's name.
   std::vector<std::string> import_roots;
   std::vector<std::string> excludes;
+  bool only_list = false;  ///< Name the modules, and build nothing.
+  std::string depfile;
+  std::string depfile_target;  ///< Empty for the outputs.
   std::string python = "python3";
   Product product = Product::Module;
+  std::string cxx;  ///< Empty for the Clang in this process.
   std::string optimization = "2";
   std::string processor;  ///< Empty for any x86-64.
   unsigned jobs = 0;      ///< 0 for one per core.
   bool strict = false;
   bool debug_info = false;
   bool verbose = false;
+  bool quiet = false;
 
-  std::string cache_folder;  ///< Empty for the user's own.
+  CacheOptions cache;
   std::vector<std::string> cxx_flags;
   bool verify_ir = false;
 };

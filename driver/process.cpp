@@ -10,13 +10,18 @@
 
 namespace py2cpp::driver {
 
-llvm::Expected<std::string> run_program(llvm::ArrayRef<llvm::StringRef> command) {
+llvm::Expected<std::string> run_program(llvm::ArrayRef<llvm::StringRef> command,
+                                        llvm::StringRef input) {
+  llvm::Expected<ScratchFile> given = ScratchFile::create("in");
+  if (!given) return given.takeError();
+  if (auto error = write_file(given->path(), input)) return error;
   llvm::Expected<ScratchFile> output = ScratchFile::create("out");
   if (!output) return output.takeError();
   llvm::Expected<ScratchFile> errors = ScratchFile::create("err");
   if (!errors) return errors.takeError();
 
-  const std::optional<llvm::StringRef> redirects[] = {"", output->path(), errors->path()};
+  const std::optional<llvm::StringRef> redirects[] = {given->path(), output->path(),
+                                                      errors->path()};
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(command[0], command, /*Env=*/std::nullopt, redirects,
                                                /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem);

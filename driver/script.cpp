@@ -2,9 +2,9 @@
 #include "driver/script.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
 
 #include "driver/files.h"
+#include "driver/interruption.h"
 #include "driver/process.h"
 #include "driver/toolchain.h"
 #include "driver/translation.h"
@@ -13,40 +13,36 @@
 namespace py2cpp::driver {
 namespace {
 
-/// Tells builds of the compiler apart, without reading all of it at each run.
-std::string compiler_stamp() {
-  llvm::sys::fs::file_status status;
-  std::ignore = llvm::sys::fs::status(llvm::sys::fs::getMainExecutable("py2cpp", nullptr), status);
-  const auto changed = status.getLastModificationTime().time_since_epoch();
-  return std::to_string(status.getSize()) + " " + std::to_string(changed.count());
-}
-
 class Script {
  public:
-  Script(const Options& options, const Interpreter& interpreter, const Toolchain& toolchain,
+  Script(const Options& options, const Interpreter& interpreter, Cache& cache, Toolchain& toolchain,
          const Unit& unit)
-      : options_(options), interpreter_(interpreter), toolchain_(toolchain), unit_(unit) {}
+      : options_(options),
+        interpreter_(interpreter),
+        cache_(cache),
+        toolchain_(toolchain),
+        unit_(unit) {}
 
   llvm::Error run() {
     if (auto error = read_file(unit_.source).moveInto(text_)) return error;
     llvm::Expected<std::string> extension =
-        toolchain_.cache().get(key() + ".so", [&](const std::string& path) { return build(path); });
+        cache_.get(key() + ".so", [&](const std::string& path) { return build(path); });
     if (!extension) return extension.takeError();
-    llvm::Expected<std::string> launcher = toolchain_.cache().hold(embedded::launch_script, ".py");
+    llvm::Expected<std::string> launcher = cache_.hold(embedded::launch_script, ".py");
     if (!launcher) return launcher.takeError();
 
     std::vector<std::string> command = {interpreter_.executable, absolute_path(*launcher),
                                         absolute_path(*extension), unit_.source};
     llvm::append_range(command, options_.script_arguments);
+    leave_temporary_folder(/*keep=*/cache_.has_temporary_entries());
     return become_program(std::move(command));
   }
 
  private:
   /// The modules that the script imports are left out: they only give it predictions.
   std::string key() const {
-    return digest({text_, compiler_stamp(), toolchain_.fingerprint(), digest(unit_.import_roots),
-                   options_.strict ? "strict" : "",
-                   options_.debug_info ? absolute_path(unit_.source) : ""});
+    return digest({toolchain_.key_for(options_.debug_info ? unit_.source : "", text_),
+                   digest(unit_.import_roots), options_.strict ? "strict" : ""});
   }
 
   llvm::Error build(const std::string& path) const {
@@ -57,6 +53,8 @@ class Script {
     if (!text_now) return text_now.takeError();
     if (*text_now != text_) return failure("'" + unit_.source + "' changed while it was compiled");
 
+    Progress progress(options_, /*module_count=*/1);
+    if (auto error = toolchain_.prepare(progress)) return error;
     llvm::Expected<std::string> extension =
         toolchain_.build_extension(unit_.output_stem + ".cpp", translation.text);
     return extension ? write_file(path, *extension) : extension.takeError();
@@ -64,7 +62,8 @@ class Script {
 
   const Options& options_;
   const Interpreter& interpreter_;
-  const Toolchain& toolchain_;
+  Cache& cache_;
+  Toolchain& toolchain_;
   const Unit& unit_;
   std::string text_;
 };
@@ -76,10 +75,11 @@ llvm::Error run_script(const Options& options) {
   if (!plan) return plan.takeError();
   llvm::Expected<Interpreter> interpreter = find_interpreter(options.python);
   if (!interpreter) return interpreter.takeError();
-  if (auto error = require_headers(*interpreter)) return error;
-  llvm::Expected<Toolchain> toolchain = Toolchain::prepare(options, *interpreter);
+  llvm::Expected<std::unique_ptr<Cache>> cache = Cache::open(options.cache);
+  if (!cache) return cache.takeError();
+  auto toolchain = Toolchain::choose(options, *interpreter, **cache);
   if (!toolchain) return toolchain.takeError();
-  return Script(options, *interpreter, *toolchain, plan->units.front()).run();
+  return Script(options, *interpreter, **cache, **toolchain, plan->units.front()).run();
 }
 
 }  // namespace py2cpp::driver

@@ -1,115 +1,98 @@
-// The flags of every compilation, the cached parts that all extensions share, and the link.
+// What every compiler has in common: the flags, the runtime's library, cache keys and the link.
 #include "driver/toolchain.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
+
 #include <llvm/Support/Path.h>
 
 #include "driver/diagnostics.h"
 #include "driver/files.h"
-#include "driver/parallel.h"
 #include "driver/processor.h"
 
 namespace py2cpp::driver {
 namespace {
 
-namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-/// Clang sees the share folder under this made-up path. So cache entries do not depend on where the
-/// compiler is installed, and a precompiled header is never compared with files on the disk.
+/// The share folder goes by this made-up path. So cache entries do not depend on where the compiler
+/// is installed, and a precompiled header is never compared with files on the disk.
 constexpr llvm::StringLiteral mount_point = "/py2cpp";
 
 /// The runtime's slow paths are shared by all choices of -O and --march.
 constexpr llvm::StringLiteral runtime_optimization = "2";
 
+/// As one unit, the library compiles much sooner, and its parts are inlined into each other. The
+/// file that includes CPython's internal headers has to stand alone.
+constexpr llvm::StringLiteral library_sources[] = {
+    "runtime/src/library.cpp", "runtime/src/internals.cpp", "runtime/standalone/cxx_library.cpp"};
+
 /// The standard library marks its templates as exported, which would keep unused ones alive.
 constexpr llvm::StringLiteral version_script = "{ global: PyInit*; local: *; };\n";
 
-std::string share_folder() {
-  const std::string executable = fs::getMainExecutable("py2cpp", nullptr);
-  return join_path(path::parent_path(path::parent_path(executable)), "share/py2cpp");
-}
-
-std::string mounted(llvm::StringRef name) { return join_path(mount_point, name); }
-
-std::vector<std::string> include_path() { return {mounted("runtime/include"), mount_point.str()}; }
-
-llvm::Error explain(llvm::Error error, const llvm::Twine& context) {
-  if (!error) return error;
-  return failure(context + ":\n" + llvm::toString(std::move(error)));
-}
-
 }  // namespace
 
-llvm::Expected<Toolchain> Toolchain::prepare(const Options& options,
-                                             const Interpreter& interpreter) {
-  llvm::Expected<Cache> cache = Cache::open(options.cache_folder);
-  if (!cache) return cache.takeError();
-  Toolchain toolchain(options, interpreter, std::move(*cache));
-  if (auto error = toolchain.sources_.mount(share_folder(), mount_point)) return error;
-  if (auto error = toolchain.build_runtime()) return error;
-  if (auto error = toolchain.write_version_script()) return error;
+llvm::Expected<std::unique_ptr<Toolchain>> Toolchain::choose(const Options& options,
+                                                             const Interpreter& interpreter,
+                                                             Cache& cache) {
+  if (auto error = require_headers(interpreter)) return error;
+  const auto make = options.cxx.empty() ? built_in_toolchain : external_toolchain;
+  std::unique_ptr<Toolchain> toolchain = make(options, interpreter, cache);
+  if (auto error = toolchain->identify().moveInto(toolchain->identity_)) return error;
+  if (auto error = toolchain->read_sources()) return error;
   return toolchain;
 }
 
-/// As one unit, the library compiles much sooner, and its parts are inlined into each
-/// other. Only the file that includes CPython's internal headers has to stand alone.
-llvm::Error Toolchain::build_runtime() {
-  const std::vector<std::string> library = {mounted("runtime/src/library.cpp"),
-                                            mounted("runtime/src/internals.cpp")};
+std::string Toolchain::mounted(llvm::StringRef name) {
+  return name.empty() ? mount_point.str() : join_path(mount_point, name);
+}
+
+llvm::Error Toolchain::read_sources() {
+  if (auto error = sources_.mount(share_folder(), mount_point)) return error;
   std::string includes;
-  for (const std::string& file : llvm::make_first_range(sources_.files())) {
+  std::vector<std::string> parts = module_flags(mount_point, {identity_, interpreter_.build});
+  if (llvm::is_contained(parts, "-march=native")) parts.push_back(describe_host_processor());
+  for (const auto& [file, text] : sources_.files()) {
+    parts.insert(parts.end(), {file, text});
     const bool in_src = path::parent_path(file) == mounted("runtime/src");
-    if (!in_src || path::extension(file) != ".cpp" || file == library.back()) continue;
-    includes += "#include \"" + path::filename(file).str() + "\"\n";
+    if (!in_src || path::extension(file) != ".cpp" || file == mounted(library_sources[1])) continue;
+    includes += "#include \"runtime/src/" + path::filename(file).str() + "\"\n";
   }
-  sources_.add(library.front(), std::move(includes));
-
-  library_objects_.resize(library.size());
-  const Flags flags = compile_flags(runtime_optimization, {"-c"});
-  return run_in_parallel(options_.jobs, 1 + library.size(), [&](size_t i) {
-    if (i == 0) return build_headers();  // They take longest, so they go first.
-    return build_cached(library[i - 1], flags, ".o").moveInto(library_objects_[i - 1]);
-  });
+  sources_.add(mounted(library_sources[0]), std::move(includes));
+  fingerprint_ = digest(parts);
+  return llvm::Error::success();
 }
 
-/// pybind11 is nearly all of the work, and has a layer to itself that outlives the runtime's edits.
-llvm::Error Toolchain::build_headers() {
-  if (auto error = precompile(mounted("pybind11/pybind11.h"))) return error;
-  return precompile(mounted("runtime/include/py2cpp/runtime.h"));
+std::string Toolchain::key_for(const std::string& path, const std::string& code) const {
+  const std::string name =
+      options_.debug_info ? absolute_path(path) + share_folder() : path::filename(path).str();
+  return digest({compiler_stamp(), fingerprint_, name, code});
 }
 
-/// Adds a layer to the precompiled header, and builds the object file that holds the code of its
-/// inline functions and templates. That leaves a module only its own code to compile.
-llvm::Error Toolchain::precompile(const std::string& header) {
-  // With its files embedded, it stays whole when the system's headers are upgraded.
-  Flags flags = module_flags({"-fpch-instantiate-templates", "-fpch-codegen", "-Xclang",
-                              "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", "-x",
-                              "c++-header"});
-  if (!precompiled_header_.empty())
-    flags.insert(flags.end(), {"-include-pch", precompiled_header_});
-  if (auto error = build_cached(header, flags, ".pch").moveInto(precompiled_header_)) return error;
-  return build_cached(precompiled_header_, module_flags({"-c"}), ".o")
-      .moveInto(header_objects_.emplace_back());
-}
-
-llvm::Error Toolchain::write_version_script() {
+llvm::Error Toolchain::prepare(Progress& progress) {
+  progress_ = &progress;
+  if (auto error = build_shared_parts()) return error;
   return cache_.hold(version_script, ".map").moveInto(version_script_);
 }
 
+llvm::Error Toolchain::build_library_part(size_t index, const Flags& flags) {
+  return build_cached(mounted(library_sources[index]), flags, ".o")
+      .moveInto(library_objects_[index]);
+}
+
 llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, const Flags& flags,
-                                                    llvm::StringRef suffix) const {
-  Flags command = flags;
-  command.push_back(source);
+                                                    llvm::StringRef suffix) {
   const std::string processor =
       llvm::is_contained(flags, "-march=native") ? describe_host_processor() : "";
-  const std::string key = digest({clang_version(), interpreter_.build, processor, digest(command),
-                                  sources_.fingerprint(source, include_path())});
+  const std::string contents =
+      sources_.fingerprint(source, {mounted("runtime/include"), mount_point.str()});
+  const std::string key =
+      digest({identity_, interpreter_.build, processor, digest(flags), source, contents});
   return cache_.get(key + suffix, [&](const std::string& output) {
+    std::call_once(has_announced_, [&] {
+      progress_->announce("Preparing the runtime for Python " + interpreter_.version());
+    });
     const Step step(options_.verbose, "compile " + source + " for the cache");
-    command.insert(command.end(), {"-o", output});
-    return explain(run_clang(command, {&sources_}), "cannot compile the runtime");
+    return explain(compile_shared_part(source, flags, output), "cannot compile the runtime");
   });
 }
 
@@ -119,64 +102,48 @@ llvm::Expected<std::string> Toolchain::build_extension(const std::string& path,
   if (!object) return object.takeError();
   llvm::Expected<ScratchFile> extension = ScratchFile::create("so");
   if (!extension) return extension.takeError();
-
-  if (auto error = compile(path, std::move(code), object->path())) return error;
-  const Step step(options_.verbose, "link " + path);
-  if (auto error = link(object->path(), extension->path())) return error;
-  return read_file(extension->path());
-}
-
-/// The name of each cache entry is a digest of its own sources and flags.
-std::string Toolchain::fingerprint() const {
-  return digest({digest(header_objects_), digest(library_objects_)});
-}
-
-llvm::Error Toolchain::compile(const std::string& path, std::string code,
-                               const std::string& object) const {
-  const Step step(options_.verbose, "compile " + path);
-  const std::string input = absolute_path(path);  // It cannot be taken for a flag.
-  SourceTree generated;
-  generated.add(input, std::move(code));
-
-  Flags flags = module_flags({"-include-pch", precompiled_header_, "-c", input, "-o", object});
-  if (options_.debug_info) {
-    flags.insert(flags.end(), {"-g", "-fdebug-prefix-map=" + mounted("runtime") + "=" +
-                                         share_folder() + "/runtime"});
+  {
+    const Step step(options_.verbose, "compile " + path);
+    if (auto error = compile_module(path, std::move(code), object->path())) return error;
   }
-  return explain(run_clang(flags, {&sources_, &generated}),
-                 "internal error: Clang rejects '" + path + "', which --emit=cpp will write");
-}
-
-llvm::Error Toolchain::link(const std::string& object, const std::string& extension) const {
-  Flags flags = {"-shared",  "-Wl,--gc-sections,--as-needed,--threads=1",
-                 "-Xlinker", "--version-script=" + version_script_,
-                 "-o",       extension,
-                 object};
+  const Step step(options_.verbose, "link " + path);
+  Flags flags = {"-shared",
+                 "-static-libstdc++",
+                 "-static-libgcc",
+                 "-Wl,--gc-sections,--as-needed",
+                 "-Xlinker",
+                 "--version-script=" + version_script_,
+                 "-o",
+                 extension->path(),
+                 object->path()};
   llvm::append_range(flags, library_objects_);
   llvm::append_range(flags, header_objects_);
   llvm::append_range(flags, options_.cxx_flags);
-  return explain(run_linker(flags), "cannot link an extension");
+  if (auto error = explain(link(flags), "cannot link an extension")) return error;
+  return read_file(extension->path());
 }
 
-/// For a module and for the precompiled header, which have to agree.
-Flags Toolchain::module_flags(const Flags& extra) const {
+Flags Toolchain::library_flags(llvm::StringRef root, const Flags& extra) const {
+  return common_flags(root, runtime_optimization, extra);
+}
+
+Flags Toolchain::module_flags(llvm::StringRef root, const Flags& extra) const {
   Flags flags = extra;
   if (!options_.processor.empty()) flags.push_back("-march=" + options_.processor);
-  return compile_flags(options_.optimization, flags);
+  return common_flags(root, options_.optimization, flags);
 }
 
-Flags Toolchain::compile_flags(llvm::StringRef optimization, const Flags& extra) const {
-  Flags flags = {
-      "-std=c++20", ("-O" + optimization).str(), "-DNDEBUG", "-w",
-      // Python's floats are exact to the bit, and its objects are cast freely.
-      "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
-      // Nothing throws. A daemon thread that is ended at shutdown must not unwind without the GIL.
-      "-fignore-exceptions",
-      // An extension holds only what it uses, and calls the interpreter without a stub.
-      "-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-fno-plt",
-      // The name of a cache entry vouches for it, whatever the dates of its sources.
-      "-Xclang", "-fno-validate-pch"};
-  for (const std::string& folder : include_path()) flags.push_back("-I" + folder);
+/// cmake/package/py2cppFlags.cmake has to agree.
+Flags Toolchain::common_flags(llvm::StringRef root, llvm::StringRef optimization,
+                              const Flags& extra) const {
+  Flags flags = {"-std=c++20", ("-O" + optimization).str(), "-DNDEBUG", "-w",
+                 // Python's floats are exact to the bit, and its objects are cast freely.
+                 "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
+                 // The GIL guards them.
+                 "-fno-threadsafe-statics",
+                 // An extension holds only what it uses, and calls the interpreter without a stub.
+                 "-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections",
+                 "-fno-plt", "-I" + join_path(root, "runtime/include"), "-I" + root.str()};
   for (const std::string& folder : interpreter_.include_folders) flags.push_back("-I" + folder);
   llvm::append_range(flags, extra);
   llvm::append_range(flags, options_.cxx_flags);

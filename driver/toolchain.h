@@ -1,56 +1,83 @@
 // Turns generated C++ into an extension for one interpreter.
 #pragma once
 
-#include <llvm/Support/Error.h>
-
+#include <memory>
 #include <string>
-#include <vector>
 
 #include "driver/cache.h"
 #include "driver/clang.h"
 #include "driver/interpreter.h"
 #include "driver/options.h"
+#include "driver/progress.h"
 #include "driver/source_tree.h"
 
 namespace py2cpp::driver {
 
 class Toolchain {
  public:
-  /// Builds the precompiled header and the runtime's objects, unless the cache has them.
-  static llvm::Expected<Toolchain> prepare(const Options& options, const Interpreter& interpreter);
+  /// The Clang in this process, or the compiler that --cxx names. Nothing is compiled yet.
+  static llvm::Expected<std::unique_ptr<Toolchain>> choose(const Options& options,
+                                                           const Interpreter& interpreter,
+                                                           Cache& cache);
+  virtual ~Toolchain() = default;
 
-  /// The bytes of the extension. `path` names the code in messages and debug information.
+  /// A digest of all that would go into the extension. `path` names the code in messages and debug
+  /// information.
+  std::string key_for(const std::string& path, const std::string& code) const;
+
+  /// Builds what all extensions share, unless the cache has it.
+  llvm::Error prepare(Progress& progress);
+
+  /// The bytes of the extension. Any thread may call this, once the toolchain is prepared.
   llvm::Expected<std::string> build_extension(const std::string& path, std::string code) const;
 
-  /// A digest of all that goes into an extension besides its code and debug information.
-  std::string fingerprint() const;
+ protected:
+  Toolchain(const Options& options, const Interpreter& interpreter, Cache& cache)
+      : options_(options), interpreter_(interpreter), cache_(cache) {}
 
-  const Cache& cache() const { return cache_; }
+  /// Tells this compiler from any other that could give other output.
+  virtual llvm::Expected<std::string> identify() = 0;
+  virtual llvm::Error build_shared_parts() = 0;
+  virtual llvm::Error compile_shared_part(const std::string& source, const Flags& flags,
+                                          const std::string& output) const = 0;
+  virtual llvm::Error compile_module(const std::string& path, std::string code,
+                                     const std::string& object) const = 0;
+  virtual llvm::Error link(const Flags& flags) const = 0;
 
- private:
-  Toolchain(const Options& options, const Interpreter& interpreter, Cache cache)
-      : options_(options), interpreter_(interpreter), cache_(std::move(cache)) {}
+  /// The name by which `sources_` knows a file of the share folder, or the folder itself.
+  static std::string mounted(llvm::StringRef name = "");
 
-  llvm::Error build_runtime();
-  llvm::Error build_headers();
-  llvm::Error precompile(const std::string& header);
-  llvm::Error write_version_script();
+  static constexpr size_t library_size = 3;
+  /// Builds one of the runtime's objects.
+  llvm::Error build_library_part(size_t index, const Flags& flags);
   llvm::Expected<std::string> build_cached(const std::string& source, const Flags& flags,
-                                           llvm::StringRef suffix) const;
-  llvm::Error compile(const std::string& path, std::string code, const std::string& object) const;
-  llvm::Error link(const std::string& object, const std::string& extension) const;
+                                           llvm::StringRef suffix);
 
-  Flags module_flags(const Flags& extra) const;
-  Flags compile_flags(llvm::StringRef optimization, const Flags& extra) const;
+  // Those that GCC and Clang have in common. `root` stands for the share folder.
+  Flags library_flags(llvm::StringRef root, const Flags& extra) const;
+  Flags module_flags(llvm::StringRef root, const Flags& extra) const;
 
   const Options& options_;
   const Interpreter& interpreter_;
-  Cache cache_;
   SourceTree sources_;
-  std::string precompiled_header_;
-  std::string version_script_;
   std::vector<std::string> header_objects_;
-  std::vector<std::string> library_objects_;
+
+ private:
+  llvm::Error read_sources();
+  Flags common_flags(llvm::StringRef root, llvm::StringRef optimization, const Flags& extra) const;
+
+  Cache& cache_;
+  std::string identity_;
+  std::string fingerprint_;
+  Progress* progress_ = nullptr;
+  std::once_flag has_announced_;
+  std::string version_script_;
+  std::string library_objects_[library_size];
 };
+
+std::unique_ptr<Toolchain> built_in_toolchain(const Options& options,
+                                              const Interpreter& interpreter, Cache& cache);
+std::unique_ptr<Toolchain> external_toolchain(const Options& options,
+                                              const Interpreter& interpreter, Cache& cache);
 
 }  // namespace py2cpp::driver

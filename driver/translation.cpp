@@ -6,6 +6,7 @@
 
 #include "driver/files.h"
 #include "driver/format.h"
+#include "driver/report.h"
 #include "emit/cpp.h"
 #include "frontend/probe.h"
 #include "frontend/translate.h"
@@ -33,6 +34,8 @@ class Translator {
   llvm::Expected<std::string> make_text(const Interpreter& interpreter) {
     llvm::Expected<frontend::SourceModule> source = probe(interpreter);
     if (!source) return source.takeError();
+    for (const std::string& file : source->consulted_files)
+      result_.consulted_files.push_back(absolute_path(file));
     for (const auto& warning : source->warnings) {
       add(Severity::Warning, warning.line, warning.message);
     }
@@ -40,6 +43,9 @@ class Translator {
     llvm::Expected<std::unique_ptr<ir::Module>> module = make_ir(*source);
     if (!module) return module.takeError();
     for (const ir::Untranslated& function : (*module)->untranslated) add_untranslated(function);
+    if (auto error = report_on(options_, unit_, *source, **module).moveInto(result_.report)) {
+      return error;
+    }
 
     if (options_.product == Product::Ir) return ir::print(**module);
     return make_cpp(**module);
@@ -101,10 +107,14 @@ Translation translate(const Unit& unit, const Interpreter& interpreter, const Op
   return Translator(unit, options).run(interpreter);
 }
 
+bool Translation::has_failed() const {
+  return llvm::any_of(diagnostics,
+                      [](const Diagnostic& each) { return each.severity == Severity::Error; });
+}
+
 bool print_diagnostics(const Translation& translation) {
   for (const Diagnostic& diagnostic : translation.diagnostics) print(diagnostic, llvm::errs());
-  return llvm::none_of(translation.diagnostics,
-                       [](const Diagnostic& each) { return each.severity == Severity::Error; });
+  return !translation.has_failed();
 }
 
 }  // namespace py2cpp::driver

@@ -14,6 +14,11 @@ namespace py2cpp::driver {
 struct Translation {
   std::string text;  ///< Meaningless if any diagnostic is an error.
   std::vector<Diagnostic> diagnostics;
+  std::string report;  ///< The module's part of the page, with --report.
+  /// Where the types of imported modules were looked for. Not all of these files exist.
+  std::vector<std::string> consulted_files;
+
+  bool has_failed() const;
 };
 
 Translation translate(const Unit& unit, const Interpreter& interpreter, const Options& options);

@@ -3,27 +3,14 @@
 
 #include "embedded/module_template.h"
 #include "emit/function_writer.h"
+#include "emit/skeleton.h"
 #include "emit/text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace py2cpp::emit {
 namespace {
 
-using Fields = llvm::StringMap<std::string>;
-
 constexpr size_t image_bytes_per_line = 32;
-
-/// In one pass, so that nothing in a field is taken for a placeholder.
-std::string fill(llvm::StringRef skeleton, const Fields& fields) {
-  std::string text;
-  bool is_placeholder = false;
-  for (llvm::StringRef piece : llvm::split(skeleton.rtrim(), '@')) {
-    text += is_placeholder ? llvm::StringRef(fields.at(piece)) : piece;
-    is_placeholder = !is_placeholder;
-  }
-  return text;
-}
 
 std::string image_literal(llvm::StringRef image) {
   std::string text;

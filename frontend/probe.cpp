@@ -11,6 +11,7 @@
 #include "frontend/probe_report.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -70,6 +71,11 @@ llvm::Expected<SourceModule> read_results(const std::string& folder) {
   llvm::Expected<SourceModule> source = read_probe_report(*report);
   if (!source) return source;
   if (llvm::Error error = read_file(folder + "/image").moveInto(source->image)) return error;
+  llvm::Expected<std::string> consulted = read_file(folder + "/consulted");
+  if (!consulted) return consulted.takeError();
+  for (const llvm::StringRef file : llvm::split(*consulted, '\0')) {
+    if (!file.empty()) source->consulted_files.push_back(file.str());
+  }
   return source;
 }
 

@@ -153,8 +153,8 @@ static bool fromJSON(const Value& json, Code& out, Path path) {
   return fields && fields.map("name", out.name) && fields.map("constant", out.constant) &&
          fields.map("parent", out.parent) && fields.map("scope", out.scope) &&
          fields.map("first_line", out.first_line) && fields.map("is_compiled", out.is_compiled) &&
-         fields.map("excuse", out.excuse) && fields.map("kind", out.kind) &&
-         fields.map("parameter_count", out.parameter_count) &&
+         fields.map("lines", out.lines) && fields.map("excuse", out.excuse) &&
+         fields.map("kind", out.kind) && fields.map("parameter_count", out.parameter_count) &&
          fields.map("simple_parameters", out.simple_parameters) &&
          fields.map("has_star_args", out.has_star_args) &&
          fields.map("has_star_keywords", out.has_star_keywords) && fields.map("slots", out.slots) &&

@@ -43,6 +43,7 @@ struct Code {
   int constant = 0;  ///< Its own place in the module's pool, or -1 if no compiled code needs it.
   int parent = -1;   ///< The index of the code that it is a constant of.
   int first_line = 0;
+  std::vector<int> lines;  ///< Those that its own instructions are on, in order.
   /// A function, or a comprehension inside one. The rest, module and class bodies among them, run
   /// once and stay bytecode.
   bool is_compiled = false;
@@ -72,6 +73,8 @@ struct SourceModule {
   int none = 0;
   std::vector<Code> codes;  ///< Parents come before their children.
   std::vector<SourceWarning> warnings;
+  std::vector<std::string>
+      consulted_files;  ///< For the types of imports, whether or not they exist.
   Syntax syntax;
 };
 

@@ -57,6 +57,7 @@ std::unique_ptr<ir::Module> translate(const SourceModule& source, llvm::StringRe
   module->cells = std::move(predictions.cells);
 
   for (auto [code, hints] : llvm::zip_equal(source.codes, predictions.codes)) {
+    module->codes.push_back({code.name, code.parent, code.first_line, code.lines});
     if (!code.excuse.empty()) {
       module->untranslated.push_back({code.name, code.first_line, code.excuse, true});
     } else if (code.is_compiled) {

@@ -48,6 +48,14 @@ struct Untranslated {
   bool excused = false;  ///< Nothing could compile it, so --strict lets it be.
 };
 
+/// Where a code object is in the source, whether it is compiled or not.
+struct CodeLines {
+  std::string name;
+  int parent = -1;  ///< Its place in Module::codes.
+  int first_line = 0;
+  std::vector<int> lines;  ///< Those that its own instructions are on, in order.
+};
+
 class Module {
  public:
   std::string name;
@@ -55,6 +63,7 @@ class Module {
   /// The marshalled bytecode and constants, which the run time loads.
   std::string image;
   std::vector<std::string> source_lines;  ///< Valid UTF-8, without line ends.
+  std::vector<CodeLines> codes;           ///< Parents come before their children.
 
   std::vector<Constant> constants;
   int none = 0;                           ///< The constant that is None.

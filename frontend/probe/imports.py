@@ -31,9 +31,10 @@ def locate(file: str, roots: Sequence[str]) -> tuple[str, str]:
 class Importer:
     """Follows only the names that are used, so that a module does not cost its whole package."""
 
-    def __init__(self, outline: Outline, roots: Sequence[str]) -> None:
+    def __init__(self, outline: Outline, roots: Sequence[str], consulted: list[str]) -> None:
         self.outline = outline
         self.roots = roots
+        self.consulted = consulted
         self.followed: set[tuple[int, Path]] = set()
         self.missing: set[str] = set()
 
@@ -82,12 +83,16 @@ class Importer:
                 self.missing.add(name)
         return None if name in self.missing else self.outline.scopes[self.outline.modules[name]]
 
+    def _exists(self, file: str) -> bool:
+        self.consulted.append(file)
+        return os.path.isfile(file)
+
     def _read(self, name: str) -> Scope | None:
         if not name or name.partition(".")[0] in KNOWN_MODULES:
             return None
         stems = [os.path.join(root, *name.split(".")) for root in self.roots]
         files = [stem + ending for stem in stems for ending in FILE_ENDINGS]
-        if not (file := next(filter(os.path.isfile, files), None)):
+        if not (file := next(filter(self._exists, files), None)):
             return None
         try:
             tree = Source(file).parse()

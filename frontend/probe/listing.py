@@ -22,6 +22,7 @@ def describe_unit(unit: Unit, pool: Pool) -> Json:
         "parent": unit.parent.index if unit.parent else -1,
         "scope": unit.scope.index if unit.scope else -1,
         "first_line": unit.first_line,
+        "lines": sorted({line for _, _, line in code.co_lines() if line}),
         "is_compiled": unit.is_compiled,
         "excuse": unit.excuse,
         "kind": next((kind for flag, kind in KINDS.items() if unit.has_flag(flag)), "plain"),

@@ -1,4 +1,4 @@
-"""The probe's entry point: writes `report.json` and `image` into the compiler's folder."""
+"""The probe's entry point: writes `report.json`, `image` and `consulted` into a folder."""
 
 import ast
 import json
@@ -19,17 +19,20 @@ RECURSION_LIMIT = 1_000_000
 
 
 def main(folder: str, path: str, *import_roots: str) -> None:
+    consulted: list[str] = []
     try:
-        report, image = examine(path, import_roots)
+        report, image = examine(path, import_roots, consulted)
     except SourceError as error:
         report, image = {"error": error.report}, b""
     with open(os.path.join(folder, "report.json"), "wb") as file:
         file.write(json.dumps(report, separators=(",", ":")).encode())
     with open(os.path.join(folder, "image"), "wb") as file:
         file.write(image)
+    with open(os.path.join(folder, "consulted"), "wb") as file:
+        file.write(b"".join(os.fsencode(name) + b"\0" for name in consulted))
 
 
-def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
+def examine(path: str, import_roots: tuple[str, ...], consulted: list[str]) -> tuple[Json, bytes]:
     source = Source(path)
     pristine = source.compile()
     # Only now: the default limits are part of what CPython accepts.
@@ -37,7 +40,7 @@ def examine(path: str, import_roots: tuple[str, ...]) -> tuple[Json, bytes]:
     sys.set_int_max_str_digits(0)
 
     tree = source.parse()
-    outline = outline_of(tree or ast.Module([], []), path, import_roots)
+    outline = outline_of(tree or ast.Module([], []), path, import_roots, consulted)
     codes = units.collect(pristine, outline)
     marker = hooks.choose_marker(codes)
     if not (tree and rewrite(codes, tree, source, marker)):
@@ -72,12 +75,14 @@ def rewrite(codes: list[units.Unit], tree: ast.Module, source: Source, marker: s
     return module_hooks.install(tree)
 
 
-def outline_of(tree: ast.Module, path: str, import_roots: tuple[str, ...]) -> Outline:
+def outline_of(
+    tree: ast.Module, path: str, import_roots: tuple[str, ...], consulted: list[str]
+) -> Outline:
     name, package = locate(path, import_roots)
     outline = Outline()
     module = add_module(outline, tree, package)
     if name:
         outline.modules[name] = module.index
     if import_roots:
-        Importer(outline, import_roots).follow_first_module()
+        Importer(outline, import_roots, consulted).follow_first_module()
     return outline

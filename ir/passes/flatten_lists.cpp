@@ -9,6 +9,7 @@
 #include "ir/rewriter.h"
 #include "ir/values.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 

@@ -5,6 +5,7 @@
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::ir {

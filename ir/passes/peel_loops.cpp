@@ -5,6 +5,8 @@
 #include "ir/inner_loop.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::ir {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "admission.h"
+#include "built_in.h"
 #include "functions.h"
 #include "hooks.h"
 #include "internals.h"
@@ -146,7 +147,8 @@ Object embedded_source(Object capsule, Object /*name*/) {
 void offer_source(const Image& image, Object globals) {
   static PyMethodDef definition = {"get_source", embedded_source, METH_O, nullptr};
   Object loader = PyDict_GetItemString(globals, "__loader__");
-  if (!loader || std::string_view(Py_TYPE(loader)->tp_name) != "ExtensionFileLoader") return;
+  const char* expected = image.built_in_file ? "BuiltinImporter" : "ExtensionFileLoader";
+  if (!loader || std::string_view(Py_TYPE(loader)->tp_name) != expected) return;
   static Image kept = image;
   const Reference capsule(PyCapsule_New(&kept, nullptr, nullptr));
   const Reference method(capsule ? PyCFunction_New(&definition, capsule.get()) : null);
@@ -172,6 +174,13 @@ void run_as_module(const Image& image, Object module) {
   run_body(image, globals, file.get());
 }
 
+void run_as_built_in(const Image& image, Object module) {
+  const Reference file(PyUnicode_FromString(image.built_in_file));
+  if (!file || !adopt_built_in(module, file.get())) return;
+  offer_source(image, PyModule_GetDict(module));
+  run_body(image, PyModule_GetDict(module), file.get());
+}
+
 /// driver/launch_script.py has the namespace ready, and wants no frame of its own to be seen.
 void run_as_script(const Image& image, Object globals) {
   const Reference file(PyMapping_GetItemString(globals, "__file__"));
@@ -187,6 +196,7 @@ void load_image(Object module, const Image& image) {
   if (Object script = PyDict_GetItemString(globals, "__py2cpp_script__")) {
     return run_as_script(image, script);
   }
+  if (image.built_in_file) return run_as_built_in(image, module);
   if (make_submodules_runnable(module)) run_as_module(image, module);
 }
 

@@ -13,10 +13,10 @@ namespace {
 using CacheTest = FolderTest;
 
 TEST_F(CacheTest, BuildsAnEntryOnceForAllWhoAsk) {
-  const Cache cache = llvm::cantFail(Cache::open(path("100% cache")));
+  const auto cache = llvm::cantFail(Cache::open({.folder = path("100% cache")}));
   std::atomic<int> builds = 0;
   llvm::cantFail(run_in_parallel(8, 32, [&](size_t) {
-    const std::string entry = llvm::cantFail(cache.get("entry", [&](const std::string& output) {
+    const std::string entry = llvm::cantFail(cache->get("entry", [&](const std::string& output) {
       ++builds;
       return write_file(output, "whole");
     }));
@@ -27,14 +27,15 @@ TEST_F(CacheTest, BuildsAnEntryOnceForAllWhoAsk) {
 }
 
 TEST_F(CacheTest, ForgetsABuildThatStoppedHalfWay) {
-  const Cache cache = llvm::cantFail(Cache::open(path("100% cache")));
-  auto first = cache.get("entry", [](const std::string& output) {
+  const auto cache = llvm::cantFail(Cache::open({.folder = path("100% cache")}));
+  auto first = cache->get("entry", [](const std::string& output) {
     llvm::cantFail(write_file(output, "ha"));
     return failure("stopped");
   });
   EXPECT_EQ(llvm::toString(first.takeError()), "stopped");
 
-  auto second = cache.get("entry", [](const std::string& out) { return write_file(out, "whole"); });
+  auto second =
+      cache->get("entry", [](const std::string& out) { return write_file(out, "whole"); });
   EXPECT_EQ(llvm::cantFail(read_file(llvm::cantFail(std::move(second)))), "whole");
 }
 

@@ -10,7 +10,8 @@
 
 namespace py2cpp::runtime {
 
-using ByteBlock = char __attribute__((vector_size(16)));
+/// Signed, as the results of comparisons are.
+using ByteBlock = signed char __attribute__((vector_size(16)));
 inline constexpr size_t block_size = sizeof(ByteBlock);
 
 PY2CPP_INLINE ByteBlock block_before(const char* end) {
@@ -21,7 +22,9 @@ PY2CPP_INLINE ByteBlock block_before(const char* end) {
 
 /// One bit for each of the last `count` results of a comparison, the earliest lowest.
 PY2CPP_INLINE uint32_t last_bits(ByteBlock results, size_t count) {
-  return static_cast<uint32_t>(__builtin_ia32_pmovmskb128(results)) >> (block_size - count);
+  using Chars = char __attribute__((vector_size(16)));
+  const uint32_t bits = __builtin_ia32_pmovmskb128(reinterpret_cast<Chars>(results));
+  return bits >> (block_size - count);
 }
 
 PY2CPP_INLINE char* ascii_data(Object text) {

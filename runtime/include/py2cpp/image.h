@@ -15,6 +15,8 @@ struct Image {
   std::span<Object> constants;
   std::span<Function* const> functions;
   GlobalCache& globals;
+  const char*
+      built_in_file;  ///< What tracebacks call the source, if a program has the module built in.
 };
 
 /// Runs the module's body in `module`. Leaves the exception set if that fails.

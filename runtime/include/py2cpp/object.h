@@ -10,6 +10,11 @@
 #include <concepts>
 #include <cstdint>
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    __FINITE_MATH_ONLY__
+#error "-ffast-math and its parts would change Python's floats; compile this file without them"
+#endif
+
 // With no lines of their own, these count as part of the Python line that uses them.
 #define PY2CPP_INLINE [[gnu::always_inline, gnu::nodebug]] inline
 

@@ -28,7 +28,8 @@ struct Bounds {
     const int64_t lowest = step > 0 ? 0 : -1;
     const auto place = [&](int64_t index) {
       if (index == INT64_MIN) return lowest;
-      if (index >= 0 && index < length) [[likely]] return index;
+      if (index >= 0 && index < length) [[likely]]
+        return index;
 
       return std::clamp(index < 0 ? index + length : index, lowest, lowest + length);
     };

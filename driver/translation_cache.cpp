@@ -1,0 +1,84 @@
+// An entry is named after the module and the settings. Inside, it has the text, the warnings, and
+// the state of every file that was looked at for types.
+#include "driver/translation_cache.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+#include "driver/files.h"
+
+namespace py2cpp::driver {
+namespace {
+
+namespace json = llvm::json;
+
+/// Empty for a file that cannot be read.
+std::string state_of(const std::string& path) {
+  const std::optional<std::string> content = llvm::expectedToOptional(read_file(path));
+  return content ? digest(*content) : "";
+}
+
+std::string entry_name(const Unit& unit, const Interpreter& interpreter, const Options& options) {
+  const std::string settings = llvm::formatv("{0} {1} {2} {3}", options.product == Product::Ir,
+                                             options.strict, options.debug_info, options.verify_ir);
+  std::vector<std::string> parts = {
+      compiler_stamp(), interpreter.build,          settings,
+      unit.name,        absolute_path(unit.source), state_of(unit.source)};
+  for (const std::string& root : unit.import_roots) parts.push_back(absolute_path(root));
+  return digest(parts) + ".translation";
+}
+
+/// One line of JSON, then the text. Paths need not be UTF-8, so they are in hexadecimal.
+std::string serialise(const Translation& translation) {
+  json::Array files;
+  for (const std::string& path : translation.consulted_files) {
+    files.push_back(json::Array{llvm::toHex(path), state_of(path)});
+  }
+  json::Array warnings;
+  for (const Diagnostic& warning : translation.diagnostics) {
+    warnings.push_back(json::Array{warning.line, llvm::toHex(warning.message)});
+  }
+  const json::Value header = json::Array{std::move(files), std::move(warnings)};
+  return llvm::formatv("{0}\n", header).str() + translation.text;
+}
+
+/// Nothing if a file has changed. The cache vouches for the entry's form.
+std::optional<Translation> restore(llvm::StringRef entry, const Unit& unit) {
+  const auto [line, text] = entry.split('\n');
+  const json::Value header = llvm::cantFail(json::parse(line));
+  const auto part = [](const json::Value& array, size_t index) -> const json::Value& {
+    return (*array.getAsArray())[index];
+  };
+  const auto text_of = [](const json::Value& value) { return value.getAsString().value_or(""); };
+  Translation translation{.text = text.str()};
+  for (const json::Value& file : *part(header, 0).getAsArray()) {
+    translation.consulted_files.push_back(llvm::fromHex(text_of(part(file, 0))));
+    if (state_of(translation.consulted_files.back()) != text_of(part(file, 1))) return std::nullopt;
+  }
+  for (const json::Value& warning : *part(header, 1).getAsArray()) {
+    translation.diagnostics.push_back(
+        {Severity::Warning, unit.source,
+         static_cast<int>(part(warning, 0).getAsInteger().value_or(0)),
+         llvm::fromHex(text_of(part(warning, 1)))});
+  }
+  return translation;
+}
+
+}  // namespace
+
+Translation translate_through(Cache& cache, const Unit& unit, const Interpreter& interpreter,
+                              const Options& options) {
+  if (!options.report_path.empty()) return translate(unit, interpreter, options);
+  const std::string name = entry_name(unit, interpreter, options);
+  if (const std::optional<std::string> entry = cache.read(name)) {
+    if (std::optional<Translation> translation = restore(*entry, unit)) return *translation;
+  }
+  Translation translation = translate(unit, interpreter, options);
+  // The source may have been edited meanwhile.
+  if (!translation.has_failed() && name == entry_name(unit, interpreter, options)) {
+    cache.write(name, serialise(translation));
+  }
+  return translation;
+}
+
+}  // namespace py2cpp::driver
