@@ -1,17 +1,52 @@
-"""The compiler as users install it, and clean environments to install it into."""
+"""Builds the compiler as its users do, from a copy of the checkout that is then deleted."""
 
+import contextlib
 import hashlib
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from support.files import BUILD, ROOT, install_once
 from support.processes import run
 
 SOURCES = ("cmake", "driver", "emit", "frontend", "ir", "python/py2cpp", "runtime", "templates")
-# The compiler's own speed plays no part in these tests, and this builds it in half the time.
-QUICK_BUILD = "--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0"
+
+
+def quick_options():
+    """For CMake. The compiler's own speed plays no part in these tests."""
+    options = ["-DCMAKE_CXX_FLAGS_RELEASE=-O0"]
+    if shutil.which("ccache"):
+        options += ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"]
+    return options
+
+
+def quick_variables():
+    """Every temporary copy builds in its own build/, so ccache sees the same relative paths."""
+    return {
+        "CCACHE_BASEDIR": os.path.realpath(tempfile.gettempdir()),
+        "CMAKE_ARGS": " ".join(quick_options()),
+        "CMAKE_BUILD_PARALLEL_LEVEL": os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count()),
+        "SKBUILD_BUILD_DIR": "build",
+    }
+
+
+def not_source(folder, names):
+    """Git's files, caches, build folders and virtual environments."""
+    marks = ("CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg")
+    return [
+        name
+        for name in names
+        if name in (".git", "__pycache__")
+        or any(Path(folder, name, mark).exists() for mark in marks)
+    ]
+
+
+@contextlib.contextmanager
+def temporary_checkout():
+    with tempfile.TemporaryDirectory() as folder:
+        yield shutil.copytree(ROOT, Path(folder, "py2cpp"), ignore=not_source)
 
 
 def digest_of_sources():
@@ -33,7 +68,8 @@ def compiler_wheel():
         for older in folder.parent.glob("*/"):
             shutil.rmtree(older)
         pip = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder]
-        run([*pip, QUICK_BUILD, ROOT])
+        with temporary_checkout() as checkout:
+            run([*pip, checkout], env=quick_variables())
 
     install_once(folder, build)
     (wheel,) = folder.glob("py2cpp_compiler-*.whl")
