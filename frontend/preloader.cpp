@@ -83,10 +83,9 @@ class Preloader {
   void predict_classes() {
     ClassShapes shapes(source_.syntax, names_, annotations_, values_);
     for (const Scope& scope : source_.syntax.scopes) {
-      const Code* code = names_.code_of(scope);
-      if (code && scope.form == Scope::Form::Class) {
-        predictions_.classes[code->name] = shapes.shape_of(scope);
-      }
+      if (scope.form != Scope::Form::Class) continue;
+      const std::string name = names_.name_of_class(scope);
+      if (!name.empty()) predictions_.classes[name] = shapes.shape_of(scope);
     }
   }
 

@@ -29,7 +29,7 @@ struct Global {
 };
 
 struct Class {
-  std::vector<std::string> bases;  ///< Those that the module defines.
+  std::vector<std::string> bases;  ///< Those whose source is in sight.
   /// Attributes kept on instances, each with its annotation or `never`.
   std::map<std::string, Type> fields;
   /// Attributes kept on the class: `function` for a plain method, or else what reading one gives.
@@ -68,8 +68,8 @@ class Module {
   std::vector<Constant> constants;
   int none = 0;                           ///< The constant that is None.
   std::map<std::string, Global> globals;  ///< Also the builtins that are not shadowed.
-  std::map<std::string, Class> classes;
-  std::map<std::string, Type> cells;  ///< Each closure cell's annotation, or `never`.
+  std::map<std::string, Class> classes;   ///< Imported ones too, after their modules' names.
+  std::map<std::string, Type> cells;      ///< Each closure cell's annotation, or `never`.
   std::vector<std::unique_ptr<Function>> functions;
   std::vector<Untranslated> untranslated;
 

@@ -80,9 +80,9 @@ Type Annotations::declared(const Bindings& variable, const Scope& owner) {
 
 Type Annotations::instance_of(const Scope& cls) {
   if (names_.inherits(cls, {"TypedDict"})) return Type(Kind::Dict, {Kind::Str, Kind::Object});
-  const Code* code = names_.code_of(cls);
-  if (!code || names_.has_base(cls, {"Protocol"})) return Kind::Object;
-  return Type::named(Kind::Instance, code->name);
+  const std::string name = names_.name_of_class(cls);
+  if (name.empty() || names_.has_base(cls, {"Protocol"})) return Kind::Object;
+  return Type::named(Kind::Instance, name);
 }
 
 Type Annotations::result_of(const Scope& function) {

@@ -108,6 +108,12 @@ bool ClassShapes::is_field(const Scope& cls, const std::string& name) {
          });
 }
 
+bool ClassShapes::is_stored_elsewhere(const Scope& cls, const std::string& name) {
+  return llvm::any_of(facts_[&cls].lineage, [&](const Scope* each) {
+    return !names_.code_of(*each) && facts_[each].attributes.contains(name);
+  });
+}
+
 Type ClassShapes::member_type(const Scope& cls, const std::string& name) {
   const Attribute attribute = inherited(cls, name);
   const Bindings* variable = find_bindings(cls, name);
@@ -159,7 +165,8 @@ bool ClassShapes::stores_plainly(const Scope& cls) {
     return base.form == Term::Form::Keyword || name == "object" || name == "ABC" ||
            name == "Generic" || name == "Protocol";
   });
-  return names_.code_of(cls) && harmless + names_.bases_of(cls).size() == cls.bases.size();
+  return !names_.name_of_class(cls).empty() &&
+         harmless + names_.bases_of(cls).size() == cls.bases.size();
 }
 
 /// Empty unless the generated __init__ takes each field by position, and only stores it.
@@ -188,12 +195,14 @@ std::vector<std::string> ClassShapes::dataclass_arguments(const Scope& cls) {
 ir::Class ClassShapes::shape_of(const Scope& cls) {
   ir::Class shape;
   for (const Scope* base : names_.bases_of(cls)) {
-    if (const Code* code = names_.code_of(*base)) shape.bases.push_back(code->name);
+    if (std::string name = names_.name_of_class(*base); !name.empty()) shape.bases.push_back(name);
   }
   const Facts& facts = facts_[&cls];
   for (const std::string& name : llvm::make_first_range(facts.attributes)) {
     if (is_field(cls, name)) {
-      shape.fields[name] = inherited(cls, name).declared;
+      // What another module stores is out of sight, so it cannot be inferred.
+      const Type declared = inherited(cls, name).declared;
+      shape.fields[name] = is_stored_elsewhere(cls, name) ? or_object(declared) : declared;
     } else if (name != "__slots__") {
       shape.members[name] = member_type(cls, name);
     }

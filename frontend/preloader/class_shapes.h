@@ -44,6 +44,7 @@ class ClassShapes {
   bool may_be_descriptor(const Binding& binding, const Scope& cls);
   Attribute inherited(const Scope& cls, const std::string& name);
   bool is_field(const Scope& cls, const std::string& name);
+  bool is_stored_elsewhere(const Scope& cls, const std::string& name);
   ir::Type member_type(const Scope& cls, const std::string& name);
   void add_enum_members(const Scope& cls, ir::Class& shape);
   std::vector<std::string> dataclass_arguments(const Scope& cls);

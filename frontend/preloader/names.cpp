@@ -42,6 +42,18 @@ const Code* Names::code_of(const Scope& definition) const {
   return definition.code < 0 ? nullptr : &source_.codes[definition.code];
 }
 
+std::string Names::name_of_class(const Scope& cls) const {
+  if (const Code* code = code_of(cls)) return code->name;
+  std::string owner;
+  if (parent_of(cls).form == Scope::Form::Class && !code_of(parent_of(cls))) {
+    owner = name_of_class(parent_of(cls));
+  }
+  for (const auto& [name, index] : source_.syntax.modules) {
+    if (index == cls.parent && index != 0) owner = name;
+  }
+  return owner.empty() ? owner : owner + "." + cls.name;
+}
+
 bool Names::is_builtin(const std::string& name) const {
   return std::ranges::binary_search(source_.syntax.builtins, name);
 }

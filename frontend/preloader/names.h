@@ -29,6 +29,9 @@ class Names {
   const Scope& parent_of(const Scope& inner) const { return scope(inner.parent); }
   /// The definition's code, or null if it is dead or in another module.
   const Code* code_of(const Scope& definition) const;
+  /// What the IR calls a class: its qualified name, after its module's if it is imported. It is ""
+  /// for one that is dead, or local to another module's function.
+  std::string name_of_class(const Scope& cls) const;
   bool is_builtin(const std::string& name) const;
 
   /// Looks through imports and through aliases such as `Map = dict`.

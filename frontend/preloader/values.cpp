@@ -145,12 +145,13 @@ Type Values::of_meaning(const Meaning& meaning) {
 }
 
 Type Values::of_definition(const Scope& definition) {
-  const Code* code = names_.code_of(definition);
   if (definition.form == Scope::Form::Class) {
     const bool is_kept = has_only_decorators(
         definition, {"dataclass", "final", "runtime_checkable", "total_ordering", "unique"});
-    return code && is_kept ? Type::named(Kind::Class, code->name) : Kind::Object;
+    const std::string name = names_.name_of_class(definition);
+    return is_kept && !name.empty() ? Type::named(Kind::Class, name) : Kind::Object;
   }
+  const Code* code = names_.code_of(definition);
   if (code && has_only_decorators(definition, {"abstractmethod", "final", "override"})) {
     return Type::named(Kind::Function, code->name);
   }

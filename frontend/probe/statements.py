@@ -34,7 +34,8 @@ class ScopeReader(ast.NodeVisitor):
         scope.details["is_async"] = isinstance(node, ast.AsyncFunctionDef)
         if node.returns:
             scope.details["result"] = self.terms.annotation(node.returns)
-        if scope.module.index == 0:  # Of another module's function, only the result matters.
+        # Of another module's function only the result matters, and of its method the fields too.
+        if scope.module.index == 0 or self.scope.form == "class":
             self._read_function(node, scope)
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> None:
@@ -79,7 +80,7 @@ class ScopeReader(ast.NodeVisitor):
             case ast.Name(name):
                 self.scope.bind(name, "declaration", **self._annotated(node.annotation))
             case ast.Attribute() as target:
-                self._store(target, node.annotation)
+                self._store(target, self._annotated(node.annotation))
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         self.visit(node.value)
@@ -129,7 +130,7 @@ class ScopeReader(ast.NodeVisitor):
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
         if isinstance(node.ctx, ast.Store):
-            self._store(node, None)
+            self._store(node, {})
         self.visit(node.value)
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -207,11 +208,18 @@ class ScopeReader(ast.NodeVisitor):
             case ast.Tuple(targets), ast.Tuple(values) if pairs_up(targets, values):
                 for pair in zip(targets, values, strict=True):
                     self._assign(*pair)
+            case ast.Attribute() as field, ast.Name(name) if self._is_imported_initialiser():
+                # No pass sees this code, so the parameter's annotation stands for the field's.
+                first = self.scope.bindings.get(self.scope.mangle(name), [{}])[0]
+                self._store(field, {key: first[key] for key in first.keys() & {"annotation"}})
             case _:
                 self._give(target, value)
 
     def _is_module(self) -> bool:
         return self.scope.form == "module"
+
+    def _is_imported_initialiser(self) -> bool:
+        return self.scope.module.index != 0 and self.scope.details.get("name") == "__init__"
 
     def _give(self, target: ast.expr, value: ast.expr | None, iterates: bool = False) -> None:
         """Notes what the target gets, where that is a global or an item of one."""
@@ -259,11 +267,11 @@ class ScopeReader(ast.NodeVisitor):
         ):
             self.scope.bind(name, "assignment")
 
-    def _store(self, target: ast.Attribute, annotation: ast.expr | None) -> None:
+    def _store(self, target: ast.Attribute, details: Json) -> None:
         if is_attribute_of(target, self.scope.receiver):
             is_certain = target.attr in self.scope.certain_stores
             store: Json = {"name": self.scope.mangle(target.attr), "is_certain": is_certain}
-            self.scope.stores.append(store | self._annotated(annotation))
+            self.scope.stores.append(store | details)
 
 
 def absolute_name(module: str, level: int, package: str) -> str:

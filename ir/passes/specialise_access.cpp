@@ -19,7 +19,7 @@ bool can_update(Type place, const Op* value) {
   return place.is_inert() && (is_number(value->hint) || value->hint.is(Kind::Bool));
 }
 
-/// As far as the module's own classes go.
+/// As far as the classes in sight go.
 bool is_always_true(const Module& module, llvm::StringRef name) {
   return module.classes.contains(name.str()) && llvm::all_of(module.classes, [&](const auto& each) {
            return !module.inherits(each.first, name) ||

@@ -344,9 +344,33 @@ def g(): return LIMIT
                       {"Metres", "float"},
                       {"app.shapes.Row", "list[float]"},
                       {"shapes.Owned", R"(list[instance "Own"])"},
-                      {"shapes.Shape", "object"},
+                      {"shapes.Shape", R"(instance "app.shapes.Shape")"},
                       {"broken.Anything", "object"}});
   expect_globals({{"SCALE", "float"}, {"measure", "callable[float]"}, {"LIMIT", "int"}});
+}
+
+TEST_F(Preloader, KnowsImportedClasses) {
+  write("app/bodies.py", R"(
+class Body:
+    def __init__(self, mass: float, tag):
+        self.mass, self.tag, self.steps = mass, tag, 0
+    def energy(self) -> float: pass
+    @property
+    def name(self) -> str: pass
+)");
+  load(R"(
+from .bodies import Body
+class Star(Body):
+    def light(self):
+        self.steps = self.heat = 1
+)");
+  EXPECT_EQ(fields("app.bodies.Body"),
+            (Table{{"mass", "float"}, {"steps", "object"}, {"tag", "object"}}));
+  EXPECT_THAT(members("app.bodies.Body"),
+              IsSupersetOf(Table{{"energy", "callable[float]"}, {"name", "str"}}));
+  EXPECT_EQ(fields("Star"), (Table{{"heat", "never"}, {"steps", "object"}}));
+  EXPECT_THAT(predictions.classes.at("Star").bases, ElementsAre("app.bodies.Body"));
+  EXPECT_TRUE(predictions.classes.at("Star").plain);
 }
 
 }  // namespace

@@ -135,8 +135,9 @@ PY2CPP_INLINE DictKeys* shared_keys(PyTypeObject* type) {
 //   values          the array, or null if the attributes have moved
 //   private_values  the same, but also null if a dict is a view of the array
 //   managed_dict    the dict, or null; this needs only Py_TPFLAGS_MANAGED_DICT
-//   note_insertion  records the order in which attributes were first set; forget_insertions undoes
-//   it free_values     frees the array, unless it is part of the instance
+//   note_insertion  records the order in which attributes were first set
+//   forget_insertions  undoes that
+//   free_values     frees the array, unless it is part of the instance
 
 inline constexpr Py_ssize_t managed_dict_offset = -3 * Py_ssize_t{sizeof(Object)};
 

@@ -67,13 +67,9 @@ py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, doubl
       !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
     return frame.leave(0, low, high);
   // 13: return low + (high - low) * (self.state / 2147483647)
-  py::Object t4;
-  int64_t t5;
-  double t6;
-  if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
-      !py::true_div(t5, 2147483647, t6))
-    return frame.leave(1, low, high);
-  return low + (high - low) * t6;
+  double t4;
+  if (!py::true_div(t3, 2147483647, t4)) return frame.leave(1, low, high);
+  return low + (high - low) * t4;
 }
 
 constexpr py::Site Lcg_uniform_sites[] = {{2, 12, 0, "1 2"}, {38, 13, 0, "1 2"}};
@@ -129,7 +125,6 @@ py::Object render(py::Call call, double left, double top, double span, int64_t s
     frame.at(12);
     return frame.fail();
   }
-  frame.at(14);
   image = t1;
   // 32: for row in range(size):
   py::Object t2;
@@ -189,6 +184,8 @@ py::Function render_info{module, 7, py::entry<render, render_info>, render_sites
 py::Object run(py::Call call, int64_t scale) {
   static py::Attribute a_uniform{s_uniform};
   static py::Maker new_Lcg{"state"};
+  static py::Field f_state{s_state};
+  static py::Shape<py::Use::Write, f_state> shape_Lcg;
   py::Frame<8, 0, 1> frame(call, run_info);
   py::Local rng = frame.local(1);
   // 40: rng = Lcg(77_310_529)
@@ -201,7 +198,6 @@ py::Object run(py::Call call, int64_t scale) {
     return frame.leave(0, scale);
   }
   py::release(t2);
-  frame.at(30);
   rng = t3;
   // 43: for _ in range(scale):
   py::Object t4;
@@ -212,103 +208,96 @@ py::Object run(py::Call call, int64_t scale) {
   int64_t checksum = 0;
   while (loop.next()) {
     // 44: left = rng.uniform(-2.1, -1.9)
-    frame.at(76);
-    py::Method t5 = py::load_method(rng, a_uniform);
-    if (!t5) return frame.fail();
-    frame.at(106);
-    py::Result<double> t6 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t5, rng, -2.1, -1.9);
-    if (!t6) return frame.fail();
-    double left;
-    if (!py::unbox_non_nan(t6, left)) return frame.leave(2, inside, checksum, loop, t6);
+    py::Object t5;
+    if (!(t5 = py::peek_method(rng, a_uniform)) ||
+        !py::expect_inlined<Lcg_uniform, Lcg_uniform_info>(frame.thread(), t5))
+      return frame.leave(2, inside, checksum, loop);
+    py::Fields fields = shape_Lcg.of(rng);
+    py::Object t6;
+    int64_t t7;
+    int64_t t8;
+    double t9;
+    if (!(t6 = py::peek_field(fields, rng, f_state)) || !py::unbox(t6, t7) ||
+        !py::mul_mod(t7, 48271, 2147483647, t8) || !py::true_div(t8, 2147483647, t9))
+      return frame.leave(2, inside, checksum, loop);
+    double left = -2.1 + (-1.9 - -2.1) * t9;
+    if (!py::expect_not_nan(left) || !py::update_field(fields, rng, f_state, t8))
+      return frame.leave(2, inside, checksum, loop);
     // 45: top = rng.uniform(1.2, 1.4)
-    frame.at(120);
-    py::Method t7 = py::load_method(rng, a_uniform);
-    if (!t7) return frame.fail();
-    frame.at(150);
-    py::Result<double> t8 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t7, rng, 1.2, 1.4);
-    if (!t8) return frame.fail();
-    double top;
-    if (!py::unbox_non_nan(t8, top)) return frame.leave(3, inside, checksum, left, loop, t8);
+    int64_t t10;
+    double t11;
+    if (!py::mul_mod(t8, 48271, 2147483647, t10) || !py::true_div(t10, 2147483647, t11))
+      return frame.leave(3, inside, checksum, left, loop);
+    double top = 1.2 + (1.4 - 1.2) * t11;
+    if (!py::expect_not_nan(top) || !py::update_field(fields, rng, f_state, t10))
+      return frame.leave(3, inside, checksum, left, loop);
     // 46: for count in render(left, top, 2.6, SIZE):
-    py::Object t9;
-    py::Object t10;
-    if (!(t9 = py::peek_global(g_render)) || !(t10 = py::peek_global(g_SIZE)) ||
-        !py::expect_same(t10, k_125))
+    py::Object t12;
+    py::Object t13;
+    if (!(t12 = py::peek_global(g_render)) || !(t13 = py::peek_global(g_SIZE)) ||
+        !py::expect_same(t13, k_125))
       return frame.leave(4, inside, checksum, left, top, loop);
     frame.at(196);
-    py::Object t11 = py::call<render, render_info>(frame, py::retain(t9), left, top, 2.6, 125L);
-    if (!t11) return frame.fail();
+    py::Object t14 = py::call<render, render_info>(frame, py::retain(t12), left, top, 2.6, 125L);
+    if (!t14) return frame.fail();
     py::Loop loop_2;
-    if (!(loop_2 = py::sequence_loop(t11)))
-      return frame.leave(5, inside, checksum, loop, py::stolen(t11));
-    py::release(t11);
-    while (true) {
+    if (!(loop_2 = py::sequence_loop(t14)))
+      return frame.leave(5, inside, checksum, loop, py::stolen(t14));
+    py::release(t14);
+    // 47: if count == MAX_ITERATIONS:
+    py::Object t15;
+    if (!(t15 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t15, k_200))
+      return frame.leave(6, inside, checksum, loop, loop_2);
+    // 46: for count in render(left, top, 2.6, SIZE):
+    while (loop_2.next_sequence()) {
+      py::Object t16 = loop_2.peek();
+      int64_t count;
+      if (!py::unbox(t16, count)) return frame.leave(7, inside, checksum, loop, loop_2, t16);
       // 47: if count == MAX_ITERATIONS:
-      py::Object t12;
-      if (!(t12 = py::peek_global(g_MAX_ITERATIONS)) || !py::expect_same(t12, k_200))
-        return frame.leave(6, inside, checksum, loop, loop_2);
-      int64_t checksum_2;
-      while (true) {
-        // 46: for count in render(left, top, 2.6, SIZE):
-        if (!loop_2.next_sequence()) {
-          py::release(loop_2);
-          if (!frame.poll(268)) return frame.fail();
-          goto next_1;
-        }
-        py::Object t13 = loop_2.peek();
-        int64_t count;
-        if (!py::unbox(t13, count)) return frame.leave(7, inside, checksum, loop, loop_2, t13);
-        // 47: if count == MAX_ITERATIONS:
-        if (count == 200) {
-          // 48: inside += 1
-          int64_t inside_2;
-          if (!py::add(inside, 1, inside_2))
-            return frame.leave(8, inside, checksum, count, loop, loop_2);
-          inside = inside_2;
-        }
-        // 49: checksum = (checksum * 31 + count) % 1_000_000_007
-        int64_t t14;
-        int64_t t15;
-        if (!py::mul(checksum, 31, t14) || !py::add(t14, count, t15) ||
-            !py::mod(t15, 1000000007, checksum_2))
-          return frame.leave(9, inside, checksum, count, loop, loop_2);
-        bool paused;
-        if (!frame.poll(266, paused)) {
-          py::release(loop_2);
-          return frame.fail();
-        }
-        if (paused) break;
-        checksum = checksum_2;
+      if (count == 200) {
+        // 48: inside += 1
+        int64_t inside_2;
+        if (!py::add(inside, 1, inside_2))
+          return frame.leave(8, inside, checksum, count, loop, loop_2);
+        inside = inside_2;
       }
+      // 49: checksum = (checksum * 31 + count) % 1_000_000_007
+      int64_t t17;
+      int64_t t18;
+      int64_t checksum_2;
+      if (!py::mul(checksum, 31, t17) || !py::add(t17, count, t18) ||
+          !py::mod(t18, 1000000007, checksum_2))
+        return frame.leave(9, inside, checksum, count, loop, loop_2);
       checksum = checksum_2;
     }
-  next_1:;
+    py::release(loop_2);
+    if (!frame.poll(268)) return frame.fail();
   }
   // 50: return f"{inside} {checksum}"
-  py::Object t16 = py::box(inside);
+  py::Object t19 = py::box(inside);
   frame.at(272);
-  py::Object t17 = py::format(t16);
-  py::release(t16);
-  if (!t17) return frame.fail();
-  py::Object t18 = py::box(checksum);
+  py::Object t20 = py::format(t19);
+  py::release(t19);
+  if (!t20) return frame.fail();
+  py::Object t21 = py::box(checksum);
   frame.at(278);
-  py::Object t19 = py::format(t18);
-  py::release(t18);
-  if (!t19) {
-    py::release(t17);
+  py::Object t22 = py::format(t21);
+  py::release(t21);
+  if (!t22) {
+    py::release(t20);
     return frame.fail();
   }
-  py::Object t20 = py::concat(t17, k, t19);
-  py::release(t17, t19);
-  if (!t20) {
+  py::Object t23 = py::concat(t20, k, t22);
+  py::release(t20, t22);
+  if (!t23) {
     frame.at(280);
     return frame.fail();
   }
-  return t20;
+  return t23;
 }
 
 constexpr py::Site run_sites[] = {{2, 40, 0, "0"},           {40, 43, 0, "0 2 3"},
-                                  {116, 44, 2, "2 3 8 9"},   {160, 45, 2, "2 3 5 8 9"},
+                                  {74, 44, 1, "2 3 8"},      {118, 45, 1, "2 3 5 8"},
                                   {162, 46, 1, "2 3 5 6 8"}, {206, 46, 2, "2 3 8 9"},
                                   {208, 46, 2, "2 3 8 9"},   {210, 46, 3, "2 3 8 9 10"},
                                   {234, 48, 2, "2 3 7 8 9"}, {244, 49, 2, "2 3 7 8 9"}};

@@ -96,13 +96,9 @@ py::Result<double> Lcg_uniform(py::Call call, py::Object self, double low, doubl
       !py::mul_mod(t2, 48271, 2147483647, t3) || !py::update_field(fields, self, f_state, t3))
     return frame.leave(0, low, high);
   // 17: return low + (high - low) * (self.state / 2147483647)
-  py::Object t4;
-  int64_t t5;
-  double t6;
-  if (!(t4 = py::peek_field(fields, self, f_state)) || !py::unbox(t4, t5) ||
-      !py::true_div(t5, 2147483647, t6))
-    return frame.leave(1, low, high);
-  return low + (high - low) * t6;
+  double t4;
+  if (!py::true_div(t3, 2147483647, t4)) return frame.leave(1, low, high);
+  return low + (high - low) * t4;
 }
 
 constexpr py::Site Lcg_uniform_sites[] = {{2, 16, 0, "1 2"}, {38, 17, 0, "1 2"}};
@@ -119,84 +115,80 @@ py::Object Body_init(py::Call call, py::Object self, py::Object rng) {
   static py::Attribute a_vy{s_vy};
   static py::Attribute a_vz{s_vz};
   static py::Attribute a_mass{s_mass};
-  py::Frame<2, 2> frame(call, Body_init_info, {self, rng});
+  static py::Field f_state{s_state};
+  static py::Shape<py::Use::Write, f_state> shape_Lcg;
+  py::Leaf<2> frame(call, Body_init_info, {self, rng});
   // 22: self.x: float = rng.uniform(-2.0, 2.0)
-  frame.at(4);
-  py::Method t1 = py::load_method(rng, a_uniform);
-  if (!t1) return frame.fail();
-  frame.at(34);
-  py::Result<double> t2 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t1, rng, -2.0, 2.0);
-  if (!t2) return frame.fail();
-  double t3;
-  if (!py::unbox_non_nan(t2, t3)) return frame.leave(0, t2);
-  if (!py::init_field(self, a_x, t3)) return frame.leave(1, t3);
+  py::Object t1;
+  if (!(t1 = py::peek_method(rng, a_uniform)) ||
+      !py::expect_inlined<Lcg_uniform, Lcg_uniform_info>(frame.thread(), t1))
+    return frame.leave(0);
+  py::Fields fields = shape_Lcg.of(rng);
+  py::Object t2;
+  int64_t t3;
+  int64_t t4;
+  double t5;
+  if (!(t2 = py::peek_field(fields, rng, f_state)) || !py::unbox(t2, t3) ||
+      !py::mul_mod(t3, 48271, 2147483647, t4) || !py::true_div(t4, 2147483647, t5))
+    return frame.leave(0);
+  double t6 = -2.0 + (2.0 - -2.0) * t5;
+  if (!py::update_field(fields, rng, f_state, t4)) return frame.leave(0);
+  if (!py::init_field(self, a_x, t6)) return frame.leave(1, t6);
   // 23: self.y: float = rng.uniform(-2.0, 2.0)
-  frame.at(58);
-  py::Method t4 = py::load_method(rng, a_uniform);
-  if (!t4) return frame.fail();
-  frame.at(88);
-  py::Result<double> t5 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t4, rng, -2.0, 2.0);
-  if (!t5) return frame.fail();
-  double t6;
-  if (!py::unbox_non_nan(t5, t6)) return frame.leave(2, t5);
-  if (!py::init_field(self, a_y, t6)) return frame.leave(3, t6);
+  int64_t t7;
+  double t8;
+  if (!py::mul_mod(t4, 48271, 2147483647, t7) || !py::true_div(t7, 2147483647, t8))
+    return frame.leave(2);
+  double t9 = -2.0 + (2.0 - -2.0) * t8;
+  if (!py::update_field(fields, rng, f_state, t7)) return frame.leave(2);
+  if (!py::init_field(self, a_y, t9)) return frame.leave(3, t9);
   // 24: self.z: float = rng.uniform(-2.0, 2.0)
-  frame.at(112);
-  py::Method t7 = py::load_method(rng, a_uniform);
-  if (!t7) return frame.fail();
-  frame.at(142);
-  py::Result<double> t8 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t7, rng, -2.0, 2.0);
-  if (!t8) return frame.fail();
-  double t9;
-  if (!py::unbox_non_nan(t8, t9)) return frame.leave(4, t8);
-  if (!py::init_field(self, a_z, t9)) return frame.leave(5, t9);
+  int64_t t10;
+  double t11;
+  if (!py::mul_mod(t7, 48271, 2147483647, t10) || !py::true_div(t10, 2147483647, t11))
+    return frame.leave(4);
+  double t12 = -2.0 + (2.0 - -2.0) * t11;
+  if (!py::update_field(fields, rng, f_state, t10)) return frame.leave(4);
+  if (!py::init_field(self, a_z, t12)) return frame.leave(5, t12);
   // 25: self.vx: float = rng.uniform(-0.5, 0.5)
-  frame.at(166);
-  py::Method t10 = py::load_method(rng, a_uniform);
-  if (!t10) return frame.fail();
-  frame.at(196);
-  py::Result<double> t11 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t10, rng, -0.5, 0.5);
-  if (!t11) return frame.fail();
-  double t12;
-  if (!py::unbox_non_nan(t11, t12)) return frame.leave(6, t11);
-  if (!py::init_field(self, a_vx, t12)) return frame.leave(7, t12);
+  int64_t t13;
+  double t14;
+  if (!py::mul_mod(t10, 48271, 2147483647, t13) || !py::true_div(t13, 2147483647, t14))
+    return frame.leave(6);
+  double t15 = -0.5 + (0.5 - -0.5) * t14;
+  if (!py::update_field(fields, rng, f_state, t13)) return frame.leave(6);
+  if (!py::init_field(self, a_vx, t15)) return frame.leave(7, t15);
   // 26: self.vy: float = rng.uniform(-0.5, 0.5)
-  frame.at(220);
-  py::Method t13 = py::load_method(rng, a_uniform);
-  if (!t13) return frame.fail();
-  frame.at(250);
-  py::Result<double> t14 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t13, rng, -0.5, 0.5);
-  if (!t14) return frame.fail();
-  double t15;
-  if (!py::unbox_non_nan(t14, t15)) return frame.leave(8, t14);
-  if (!py::init_field(self, a_vy, t15)) return frame.leave(9, t15);
+  int64_t t16;
+  double t17;
+  if (!py::mul_mod(t13, 48271, 2147483647, t16) || !py::true_div(t16, 2147483647, t17))
+    return frame.leave(8);
+  double t18 = -0.5 + (0.5 - -0.5) * t17;
+  if (!py::update_field(fields, rng, f_state, t16)) return frame.leave(8);
+  if (!py::init_field(self, a_vy, t18)) return frame.leave(9, t18);
   // 27: self.vz: float = rng.uniform(-0.5, 0.5)
-  frame.at(274);
-  py::Method t16 = py::load_method(rng, a_uniform);
-  if (!t16) return frame.fail();
-  frame.at(304);
-  py::Result<double> t17 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t16, rng, -0.5, 0.5);
-  if (!t17) return frame.fail();
-  double t18;
-  if (!py::unbox_non_nan(t17, t18)) return frame.leave(10, t17);
-  if (!py::init_field(self, a_vz, t18)) return frame.leave(11, t18);
+  int64_t t19;
+  double t20;
+  if (!py::mul_mod(t16, 48271, 2147483647, t19) || !py::true_div(t19, 2147483647, t20))
+    return frame.leave(10);
+  double t21 = -0.5 + (0.5 - -0.5) * t20;
+  if (!py::update_field(fields, rng, f_state, t19)) return frame.leave(10);
+  if (!py::init_field(self, a_vz, t21)) return frame.leave(11, t21);
   // 28: self.mass: float = rng.uniform(0.5, 1.5)
-  frame.at(328);
-  py::Method t19 = py::load_method(rng, a_uniform);
-  if (!t19) return frame.fail();
-  frame.at(358);
-  py::Result<double> t20 = py::call<Lcg_uniform, Lcg_uniform_info>(frame, t19, rng, 0.5, 1.5);
-  if (!t20) return frame.fail();
-  double t21;
-  if (!py::unbox_non_nan(t20, t21)) return frame.leave(12, t20);
-  if (!py::init_field(self, a_mass, t21)) return frame.leave(13, t21);
+  int64_t t22;
+  double t23;
+  if (!py::mul_mod(t19, 48271, 2147483647, t22) || !py::true_div(t22, 2147483647, t23))
+    return frame.leave(12);
+  double t24 = 0.5 + (1.5 - 0.5) * t23;
+  if (!py::update_field(fields, rng, f_state, t22)) return frame.leave(12);
+  if (!py::init_field(self, a_mass, t24)) return frame.leave(13, t24);
   return py::retain(Py_None);
 }
 
 constexpr py::Site Body_init_sites[] = {
-    {44, 22, 1, "2"},  {44, 22, 1, "2"},  {98, 23, 1, "2"},  {98, 23, 1, "2"},  {152, 24, 1, "2"},
-    {152, 24, 1, "2"}, {206, 25, 1, "2"}, {206, 25, 1, "2"}, {260, 26, 1, "2"}, {260, 26, 1, "2"},
-    {314, 27, 1, "2"}, {314, 27, 1, "2"}, {368, 28, 1, "2"}, {368, 28, 1, "2"}};
+    {2, 22, 0, ""},    {44, 22, 1, "2"},  {56, 23, 0, ""},   {98, 23, 1, "2"}, {110, 24, 0, ""},
+    {152, 24, 1, "2"}, {164, 25, 0, ""},  {206, 25, 1, "2"}, {218, 26, 0, ""}, {260, 26, 1, "2"},
+    {272, 27, 0, ""},  {314, 27, 1, "2"}, {326, 28, 0, ""},  {368, 28, 1, "2"}};
 py::Function Body_init_info{module, 6, py::entry<Body_init, Body_init_info>, Body_init_sites};
 
 // step, at line 31.
@@ -230,127 +222,115 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
     int64_t t6 = py::list_length(bodies);
     if (!py::expect_builtin(t3, py::builtin::range)) return frame.leave(1, dt, i, loop);
     py::Range loop_2 = py::Range(t4, t6);
-    while (true) {
+    // 35: dx = b.x - a.x
+    py::Fields fields = shape_Body.of(a);
+    py::Object t7;
+    double t8;
+    py::Object t9;
+    double t10;
+    py::Object t11;
+    double t12;
+    py::Object t13;
+    double t14;
+    py::Object t15;
+    py::Object t16;
+    if (!(t7 = py::peek_field(fields, a, f_x)) || !py::unbox_real(t7, t8) ||
+        !(t9 = py::peek_field(fields, a, f_y)) || !py::unbox_real(t9, t10) ||
+        !(t11 = py::peek_field(fields, a, f_z)) || !py::unbox_real(t11, t12) ||
+        !(t13 = py::peek_global(g_SOFTENING)) || !py::unbox_real(t13, t14) ||
+        !(t15 = py::peek_global(g_math)) || !(t16 = py::peek_module_attr(t15, a_sqrt)) ||
+        !py::expect_builtin(t16, py::builtin::math_sqrt))
+      return frame.leave(2, dt, loop, loop_2);
+    // 41: on_b = pull * a.mass
+    py::Fields fields_2 = shape_Body.of(a);
+    py::Object t17;
+    double t18;
+    if (!(t17 = py::peek_field(fields_2, a, f_mass)) || !py::unbox_real(t17, t18))
+      return frame.leave(2, dt, loop, loop_2);
+    // 33: for j in range(i + 1, len(bodies)):
+    while (loop_2.next()) {
+      int64_t j = loop_2.item();
+      // 34: b = bodies[j]
+      py::Object t19;
+      if (!(t19 = py::list_at(bodies, j)) || !py::expect_quiet_store(b, t19))
+        return frame.leave(3, dt, j, loop, loop_2);
+      b = py::retain(t19);
       // 35: dx = b.x - a.x
-      py::Fields fields = shape_Body.of(a);
-      py::Object t7;
-      double t8;
-      py::Object t9;
-      double t10;
-      py::Object t11;
-      double t12;
-      py::Object t13;
-      double t14;
-      py::Object t15;
-      py::Object t16;
-      if (!(t7 = py::peek_field(fields, a, f_x)) || !py::unbox_real(t7, t8) ||
-          !(t9 = py::peek_field(fields, a, f_y)) || !py::unbox_real(t9, t10) ||
-          !(t11 = py::peek_field(fields, a, f_z)) || !py::unbox_real(t11, t12) ||
-          !(t13 = py::peek_global(g_SOFTENING)) || !py::unbox_real(t13, t14) ||
-          !(t15 = py::peek_global(g_math)) || !(t16 = py::peek_module_attr(t15, a_sqrt)) ||
-          !py::expect_builtin(t16, py::builtin::math_sqrt))
-        return frame.leave(2, dt, loop, loop_2);
+      py::Fields fields_3 = shape_Body.of(b);
+      py::Object t20;
+      double t21;
+      if (!(t20 = py::peek_field(fields_3, b, f_x)) || !py::unbox(t20, t21))
+        return frame.leave(4, dt, loop, loop_2);
+      double dx = t21 - t8;
+      // 36: dy = b.y - a.y
+      py::Object t22;
+      double t23;
+      if (!(t22 = py::peek_field(fields_3, b, f_y)) || !py::unbox(t22, t23))
+        return frame.leave(5, dt, dx, loop, loop_2);
+      double dy = t23 - t10;
+      // 37: dz = b.z - a.z
+      py::Object t24;
+      double t25;
+      if (!(t24 = py::peek_field(fields_3, b, f_z)) || !py::unbox(t24, t25))
+        return frame.leave(6, dt, dx, dy, loop, loop_2);
+      double dz = t25 - t12;
+      // 38: squared = dx * dx + dy * dy + dz * dz + SOFTENING
+      double squared = dx * dx + dy * dy + dz * dz + t14;
+      // 39: pull = dt / (squared * math.sqrt(squared))
+      double t26;
+      double pull;
+      if (!py::sqrt(squared, t26) || !py::true_div(dt, squared * t26, pull))
+        return frame.leave(7, dt, dx, dy, dz, squared, loop, loop_2);
+      // 40: on_a = pull * b.mass
+      py::Fields fields_4 = shape_Body.of(b);
+      py::Object t27;
+      double t28;
+      if (!(t27 = py::peek_field(fields_4, b, f_mass)) || !py::unbox_real(t27, t28))
+        return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
+      double on_a = pull * t28;
       // 41: on_b = pull * a.mass
-      py::Fields fields_2 = shape_Body.of(a);
-      py::Object t17;
-      double t18;
-      if (!(t17 = py::peek_field(fields_2, a, f_mass)) || !py::unbox_real(t17, t18))
-        return frame.leave(2, dt, loop, loop_2);
-      while (true) {
-        // 33: for j in range(i + 1, len(bodies)):
-        if (!loop_2.next()) {
-          if (!frame.poll(592)) {
-            py::release(loop);
-            return frame.fail();
-          }
-          goto next_1;
-        }
-        int64_t j = loop_2.item();
-        // 34: b = bodies[j]
-        py::Object t19;
-        if (!(t19 = py::list_at(bodies, j)) || !py::expect_quiet_store(b, t19))
-          return frame.leave(3, dt, j, loop, loop_2);
-        b = py::retain(t19);
-        // 35: dx = b.x - a.x
-        py::Fields fields_3 = shape_Body.of(b);
-        py::Object t20;
-        double t21;
-        if (!(t20 = py::peek_field(fields_3, b, f_x)) || !py::unbox(t20, t21))
-          return frame.leave(4, dt, loop, loop_2);
-        double dx = t21 - t8;
-        // 36: dy = b.y - a.y
-        py::Object t22;
-        double t23;
-        if (!(t22 = py::peek_field(fields_3, b, f_y)) || !py::unbox(t22, t23))
-          return frame.leave(5, dt, dx, loop, loop_2);
-        double dy = t23 - t10;
-        // 37: dz = b.z - a.z
-        py::Object t24;
-        double t25;
-        if (!(t24 = py::peek_field(fields_3, b, f_z)) || !py::unbox(t24, t25))
-          return frame.leave(6, dt, dx, dy, loop, loop_2);
-        double dz = t25 - t12;
-        // 38: squared = dx * dx + dy * dy + dz * dz + SOFTENING
-        double squared = dx * dx + dy * dy + dz * dz + t14;
-        // 39: pull = dt / (squared * math.sqrt(squared))
-        double t26;
-        double pull;
-        if (!py::sqrt(squared, t26) || !py::true_div(dt, squared * t26, pull))
-          return frame.leave(7, dt, dx, dy, dz, squared, loop, loop_2);
-        // 40: on_a = pull * b.mass
-        py::Fields fields_4 = shape_Body.of(b);
-        py::Object t27;
-        double t28;
-        if (!(t27 = py::peek_field(fields_4, b, f_mass)) || !py::unbox_real(t27, t28))
-          return frame.leave(8, dt, dx, dy, dz, pull, loop, loop_2);
-        double on_a = pull * t28;
-        // 41: on_b = pull * a.mass
-        double on_b = pull * t18;
-        // 42: a.vx += dx * on_a
-        py::Object t29;
-        double t30;
-        if (!(t29 = py::peek_field(fields_2, a, f_vx)) || !py::unbox_real(t29, t30) ||
-            !py::update_field(fields_2, a, f_vx, t30 + dx * on_a))
-          return frame.leave(9, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-        // 43: a.vy += dy * on_a
-        py::Object t31;
-        double t32;
-        if (!(t31 = py::peek_field(fields_2, a, f_vy)) || !py::unbox_real(t31, t32) ||
-            !py::update_field(fields_2, a, f_vy, t32 + dy * on_a))
-          return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-        // 44: a.vz += dz * on_a
-        py::Object t33;
-        double t34;
-        if (!(t33 = py::peek_field(fields_2, a, f_vz)) || !py::unbox_real(t33, t34) ||
-            !py::update_field(fields_2, a, f_vz, t34 + dz * on_a))
-          return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
-        // 45: b.vx -= dx * on_b
-        py::Object t35;
-        double t36;
-        if (!(t35 = py::peek_field(fields_4, b, f_vx)) || !py::unbox_real(t35, t36) ||
-            !py::update_field(fields_4, b, f_vx, t36 - dx * on_b))
-          return frame.leave(12, dt, dx, dy, dz, on_b, loop, loop_2);
-        // 46: b.vy -= dy * on_b
-        py::Object t37;
-        double t38;
-        if (!(t37 = py::peek_field(fields_4, b, f_vy)) || !py::unbox_real(t37, t38) ||
-            !py::update_field(fields_4, b, f_vy, t38 - dy * on_b))
-          return frame.leave(13, dt, dy, dz, on_b, loop, loop_2);
-        // 47: b.vz -= dz * on_b
-        py::Object t39;
-        double t40;
-        if (!(t39 = py::peek_field(fields_4, b, f_vz)) || !py::unbox_real(t39, t40) ||
-            !py::update_field(fields_4, b, f_vz, t40 - dz * on_b))
-          return frame.leave(14, dt, dz, on_b, loop, loop_2);
-        bool paused;
-        if (!frame.poll(588, paused)) {
-          py::release(loop);
-          return frame.fail();
-        }
-        if (paused) break;
-      }
+      double on_b = pull * t18;
+      // 42: a.vx += dx * on_a
+      py::Object t29;
+      double t30;
+      if (!(t29 = py::peek_field(fields_2, a, f_vx)) || !py::unbox_real(t29, t30) ||
+          !py::update_field(fields_2, a, f_vx, t30 + dx * on_a))
+        return frame.leave(9, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 43: a.vy += dy * on_a
+      py::Object t31;
+      double t32;
+      if (!(t31 = py::peek_field(fields_2, a, f_vy)) || !py::unbox_real(t31, t32) ||
+          !py::update_field(fields_2, a, f_vy, t32 + dy * on_a))
+        return frame.leave(10, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 44: a.vz += dz * on_a
+      py::Object t33;
+      double t34;
+      if (!(t33 = py::peek_field(fields_2, a, f_vz)) || !py::unbox_real(t33, t34) ||
+          !py::update_field(fields_2, a, f_vz, t34 + dz * on_a))
+        return frame.leave(11, dt, dx, dy, dz, on_a, on_b, loop, loop_2);
+      // 45: b.vx -= dx * on_b
+      py::Object t35;
+      double t36;
+      if (!(t35 = py::peek_field(fields_4, b, f_vx)) || !py::unbox_real(t35, t36) ||
+          !py::update_field(fields_4, b, f_vx, t36 - dx * on_b))
+        return frame.leave(12, dt, dx, dy, dz, on_b, loop, loop_2);
+      // 46: b.vy -= dy * on_b
+      py::Object t37;
+      double t38;
+      if (!(t37 = py::peek_field(fields_4, b, f_vy)) || !py::unbox_real(t37, t38) ||
+          !py::update_field(fields_4, b, f_vy, t38 - dy * on_b))
+        return frame.leave(13, dt, dy, dz, on_b, loop, loop_2);
+      // 47: b.vz -= dz * on_b
+      py::Object t39;
+      double t40;
+      if (!(t39 = py::peek_field(fields_4, b, f_vz)) || !py::unbox_real(t39, t40) ||
+          !py::update_field(fields_4, b, f_vz, t40 - dz * on_b))
+        return frame.leave(14, dt, dz, on_b, loop, loop_2);
     }
-  next_1:;
+    if (!frame.poll(592)) {
+      py::release(loop);
+      return frame.fail();
+    }
   }
   py::release(loop);
   // 48: for body in bodies:
@@ -387,10 +367,6 @@ py::Object step(py::Call call, py::Object bodies, double dt) {
         !(t50 = py::peek_field(fields_5, body, f_vz)) || !py::unbox(t50, t51) ||
         !py::unbox_real(t49, t52) || !py::update_field(fields_5, body, f_z, t52 + t51 * dt))
       return frame.leave(18, dt, loop_3);
-    if (!frame.poll(746)) {
-      py::release(loop_3);
-      return frame.fail();
-    }
   }
   py::release(loop_3);
   // 48: for body in bodies:
@@ -447,10 +423,6 @@ py::Result<double> kinetic_energy(py::Call call, py::Object bodies) {
         !(t7 = py::peek_field(fields, b, f_vz)) || !py::unbox(t7, t8))
       return frame.leave(1, total, loop);
     total = total + 0.5 * t2 * (t4 * t4 + t6 * t6 + t8 * t8);
-    if (!frame.poll(136)) {
-      py::release(loop);
-      return frame.fail();
-    }
   }
   py::release(loop);
   // 58: return total
@@ -489,10 +461,6 @@ py::Result<double> moment_of_inertia(py::Call call, py::Object bodies) {
         !(t6 = py::peek_field(fields, b, f_z)) || !py::unbox(t6, t7) || !py::unbox_real(t1, t8))
       return frame.leave(1, total, loop);
     total = total + t8 * (t3 * t3 + t5 * t5 + t7 * t7);
-    if (!frame.poll(130)) {
-      py::release(loop);
-      return frame.fail();
-    }
   }
   py::release(loop);
   // 65: return total
@@ -543,89 +511,77 @@ py::Object run(py::Call call, int64_t scale) {
   py::Object t7;
   py::Object t8;
   if (!(t7 = py::peek_global(g_range)) || !(t8 = py::peek_global(g_BODY_COUNT)) ||
-      !py::expect_same(t8, k_8))
+      !py::expect_same(t8, k_8) || !py::expect_builtin(t7, py::builtin::range))
     return frame.leave(1, scale, py::stolen(t6));
-  frame.at(70);
-  py::Object t9 = py::call(frame, py::retain(t7), k_8);
-  if (!t9) {
-    py::release(t6);
-    return frame.fail();
-  }
-  frame.at(80);
-  py::Object t10 = PyObject_GetIter(t9);
-  py::release(t9);
-  if (!t10) {
-    py::release(t6);
-    return frame.fail();
-  }
+  py::Range loop = py::Range(0L, 8L);
+  py::Object t9 = loop.into_iterator();
   frame.at(86);
-  py::Object t11 = py::call<run_listcomp, run_listcomp_info>(frame, t6, py::stolen(t10));
-  if (!t11) return frame.fail();
-  frame.at(96);
-  bodies = t11;
+  py::Object t10 = py::call<run_listcomp, run_listcomp_info>(frame, t6, py::stolen(t9));
+  if (!t10) return frame.fail();
+  bodies = t10;
   // 71: for _ in range(STEPS_PER_SCALE * scale):
+  py::Object t11;
   py::Object t12;
-  py::Object t13;
-  int64_t t14;
-  if (!(t12 = py::peek_global(g_range)) || !(t13 = py::peek_global(g_STEPS_PER_SCALE)) ||
-      !py::expect_same(t13, k_6000) || !py::mul(6000, scale, t14) ||
-      !py::expect_builtin(t12, py::builtin::range))
+  int64_t t13;
+  if (!(t11 = py::peek_global(g_range)) || !(t12 = py::peek_global(g_STEPS_PER_SCALE)) ||
+      !py::expect_same(t12, k_6000) || !py::mul(6000, scale, t13) ||
+      !py::expect_builtin(t11, py::builtin::range))
     return frame.leave(2, scale);
-  py::Range loop = py::Range(0, t14);
-  while (loop.next()) {
+  py::Range loop_2 = py::Range(0, t13);
+  while (loop_2.next()) {
     // 72: step(bodies, TIME_STEP)
+    py::Object t14;
     py::Object t15;
-    py::Object t16;
-    double t17;
-    if (!(t15 = py::peek_global(g_step)) || !(t16 = py::peek_global(g_TIME_STEP)) ||
-        !py::unbox_non_nan(t16, t17))
-      return frame.leave(3, loop);
+    double t16;
+    if (!(t14 = py::peek_global(g_step)) || !(t15 = py::peek_global(g_TIME_STEP)) ||
+        !py::unbox_non_nan(t15, t16))
+      return frame.leave(3, loop_2);
     frame.at(178);
-    py::Object t18 = py::call<step, step_info>(frame, py::retain(t15), bodies, t17);
-    if (!t18) return frame.fail();
-    py::release(t18);
+    py::Object t17 = py::call<step, step_info>(frame, py::retain(t14), bodies, t16);
+    if (!t17) return frame.fail();
+    py::release(t17);
     if (!frame.poll(190)) return frame.fail();
   }
   // 73: return f"{kinetic_energy(bodies):.15e} {moment_of_inertia(bodies):.15e}"
-  py::Object t19;
-  if (!(t19 = py::peek_global(g_kinetic_energy))) return frame.leave(4);
+  py::Object t18;
+  if (!(t18 = py::peek_global(g_kinetic_energy))) return frame.leave(4);
   frame.at(210);
-  py::Result<double> t20 =
-      py::call<kinetic_energy, kinetic_energy_info>(frame, py::retain(t19), bodies);
-  if (!t20) return frame.fail();
-  double t21;
-  if (!py::unbox_non_nan(t20, t21)) return frame.leave(5, t20);
-  py::Object t22 = py::box(t21);
+  py::Result<double> t19 =
+      py::call<kinetic_energy, kinetic_energy_info>(frame, py::retain(t18), bodies);
+  if (!t19) return frame.fail();
+  double t20;
+  if (!py::unbox_non_nan(t19, t20)) return frame.leave(5, t19);
+  py::Object t21 = py::box(t20);
   frame.at(222);
-  py::Object t23 = py::format(t22, k_15e);
-  py::release(t22);
-  if (!t23) return frame.fail();
-  py::Object t24;
-  if (!(t24 = py::peek_global(g_moment_of_inertia))) return frame.leave(6, py::stolen(t23));
+  py::Object t22 = py::format(t21, k_15e);
+  py::release(t21);
+  if (!t22) return frame.fail();
+  py::Object t23;
+  if (!(t23 = py::peek_global(g_moment_of_inertia))) return frame.leave(6, py::stolen(t22));
   frame.at(244);
-  py::Result<double> t25 =
-      py::call<moment_of_inertia, moment_of_inertia_info>(frame, py::retain(t24), bodies);
-  if (!t25) {
-    py::release(t23);
+  py::Result<double> t24 =
+      py::call<moment_of_inertia, moment_of_inertia_info>(frame, py::retain(t23), bodies);
+  if (!t24) {
+    py::release(t22);
     return frame.fail();
   }
-  double t26;
-  if (!py::unbox_non_nan(t25, t26)) return frame.leave(7, py::stolen(t23), k, t25);
-  py::Object t27 = py::box(t26);
+  double t25;
+  if (!py::unbox_non_nan(t24, t25)) return frame.leave(7, py::stolen(t22), k, t24);
+  py::Object t26 = py::box(t25);
   frame.at(256);
-  py::Object t28 = py::format(t27, k_15e);
-  py::release(t27);
-  if (!t28) {
-    py::release(t23);
+  py::Object t27 = py::format(t26, k_15e);
+  py::release(t26);
+  if (!t27) {
+    py::release(t22);
     return frame.fail();
   }
-  py::Object t29 = py::concat(t23, k, t28);
-  py::release(t23, t28);
-  if (!t29) {
+  py::Object t28 = py::concat(t22, k, t27);
+  py::release(t22, t27);
+  if (!t28) {
     frame.at(258);
     return frame.fail();
   }
-  return t29;
+  return t28;
 }
 
 constexpr py::Site run_sites[] = {{4, 69, 0, "0"},   {42, 70, 1, "0 4"},   {98, 71, 0, "0"},
