@@ -54,6 +54,7 @@ def test_help_and_version(py2cpp):
         ("m.py -o out -O9", "-O takes 0, 1, 2, 3, s or z, not '9'"),
         ("m.py -o out -j0", "-j takes a positive number, not '0'"),
         ("m.py m.py -o out --module-name a", "--module-name takes a single input"),
+        ("m.py -o out --depfile-target t", "--depfile-target needs --depfile"),
     ],
 )
 def test_bad_usage(fails, arguments, message):
@@ -69,6 +70,7 @@ def test_bad_usage(fails, arguments, message):
         ("m.py ./m.py -o out", "'m.py' and './m.py' would both be built as 'out/m'"),
         ("m.py -o out --module-name a..b", "'a..b' cannot be a module's name"),
         ("m.py -o out -I absent", "-I: 'absent' is not a folder"),
+        ("m.py -o out --cxx absent", "--cxx: cannot find the compiler 'absent'"),
         ("m.py -o out --exclude [", "--exclude '[': invalid glob pattern"),
     ],
 )
@@ -86,6 +88,11 @@ def test_inputs_that_are_not_python(fails, tmp_path):
     write_files(tmp_path, {"notes/a.txt": ""})
     assert "its name does not end in .py" in fails("notes/a.txt", "-o", "out")
     assert "there is no Python file in it" in fails("notes", "-o", "out")
+
+
+def test_a_bad_cache_size(fails):
+    message = fails("m.py", "-o", "out", status=2, env={"PY2CPP_CACHE_SIZE": "much"})
+    assert "PY2CPP_CACHE_SIZE takes a size such as 500M or 4G, not 'much'" in message
 
 
 def test_an_unwritable_cache(fails):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import uuid
 
 import pytest
 
@@ -88,9 +89,19 @@ def test_without_optimization(py2cpp, square, tmp_path):
 
 def test_a_second_run_takes_the_runtime_from_the_cache(py2cpp, square, tmp_path):
     py2cpp.compile(square, tmp_path / "first")
+    square.write_text(f"{square.read_text()}\nMARK = '{uuid.uuid4()}'\n")
     steps = py2cpp.compile(square, tmp_path / "second", "-v").stderr
     assert f"compile {tmp_path / 'second' / 'square.cpp'}" in steps
     assert "for the cache" not in steps
+
+
+def test_another_compiler(py2cpp, square, tmp_path):
+    py2cpp.compile(square, tmp_path / "out", "--cxx", "g++", env={"PY2CPP_CXXFLAGS": "-O0"})
+    assert b"clang version" not in next(tmp_path.glob("out/*.so")).read_bytes()
+    assert (
+        py2cpp.python.run("-c", "import square; square.main()", path=[tmp_path / "out"]).stdout
+        == "144\n"
+    )
 
 
 def test_compiling_runs_none_of_the_source(py2cpp, tmp_path):

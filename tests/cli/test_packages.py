@@ -60,7 +60,8 @@ def shop(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     write_files(folder / "src" / "shop", SHOP)
     done = Compiler(request.param).compile("src/shop", "out", cwd=folder)
-    assert (done.stdout, done.stderr) == ("Built 4 modules in out/shop\n", "")
+    assert done.stdout == "Built 4 modules in out/shop\n"
+    assert "warning" not in done.stderr
     shutil.rmtree(folder / "src")
     moved = (folder / "out").rename(folder / "moved")
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from backend.building import Environment, download, offline
 from support import ROOT, write_files
 from support.cmake import HEADER, Project
 from support.processes import run
@@ -42,6 +43,15 @@ def test_the_example_package(py2cpp, tmp_path, generator, cxx):
     shutil.rmtree(project.binary)
     extra = "import geometry.extra.größe as m; print(m.SIZE, m.__spec__.origin[-3:])"
     assert project.evaluate(AREA + extra, tmp_path / "site") == "6.0 .so\n7 .so\n"
+
+
+def test_scikit_build_core_finds_the_compiler_unaided(py2cpp, tmp_path):
+    user = Environment.create(py2cpp.python, tmp_path / "venv", "pip")
+    env = offline(download(("scikit-build-core",))) | {
+        "CMAKE_ARGS": "-DCMAKE_CXX_FLAGS_RELEASE=-O0"
+    }
+    user.run("-m", "pip", "install", ROOT / "examples" / "cmake_extension", env=env)
+    assert user.run("-c", AREA).stdout == "6.0 .so\n"
 
 
 @pytest.mark.parametrize(("generator", "cxx"), [("Ninja", "clang++-19"), ("Unix Makefiles", "g++")])
