@@ -21,6 +21,11 @@ llvm::Error check_report_path(const Options& options, const Plan& plan) {
   if (llvm::sys::fs::is_directory(path) || path.ends_with('/')) return refuse("it is a folder");
   auto is_source = [&](const Unit& unit) { return llvm::sys::fs::equivalent(unit.source, path); };
   if (llvm::any_of(plan.units, is_source)) return refuse("it is one of the inputs");
+  // The page is renamed into place, which would replace a device or a link instead of using it.
+  if (llvm::sys::fs::is_symlink_file(path) ||
+      (llvm::sys::fs::exists(path) && !llvm::sys::fs::is_regular_file(path))) {
+    return refuse("it is not a regular file");
+  }
 
   // Only making a file tells: permissions say nothing of a name's length, or of /proc.
   const std::string whole_path = absolute_path(path);

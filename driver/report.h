@@ -13,7 +13,7 @@
 
 namespace py2cpp::driver {
 
-/// Fails now if the page could not be written at the end, or would replace a file of the build.
+/// Fails now if the page could not be written at the end, or would replace an input.
 llvm::Error check_report_path(const Options& options, const Plan& plan);
 
 /// A module's part of the page. `compiled` has been through every pass.

@@ -63,11 +63,12 @@ class Adviser {
     if (origin_.form == Origin::Parameter && is_anonymous(origin_.owner)) {
       return quoted(origin_.name) + " is a parameter of a lambda, which takes no annotations";
     }
-    if (is_loose())
+    if (is_loose()) {
       return subject() + " may be any " + quoted(annotation_for(declared_->present()));
+    }
     if (!is_unannotated() && !is_vague(*declared_)) {
       return subject() + " is a " + quoted(annotation_for(declared_->present())) +
-             ", but the type of what it holds is not known";
+             ", but the type of the part that is used here is not known";
     }
     if (origin_.form == Origin::Foreign || origin_.form == Origin::Global) {
       return "the type of " + subject() + " is not known";
@@ -75,7 +76,7 @@ class Adviser {
     if (!is_unannotated()) {
       return "the annotation of " + subject() + " is not one built-in type or class of this module";
     }
-    if (origin_.form == Origin::Local && !trail_.source.empty() && trail_.source != "…") {
+    if (origin_.form == Origin::Local && !trail_.source.empty() && !trail_.source.starts_with("…")) {
       return subject() + " has no annotation, and nothing says what " + quoted(trail_.source) +
              (trail_.path.empty() ? " is" : " holds");
     }
@@ -100,6 +101,7 @@ class Adviser {
   }
 
   std::string general_remedy() const {
+    if (is_loose()) return ", so its items are fetched through Python's protocols";
     if (origin_.form == Origin::Foreign) {
       return ". If it is a number, list or `str`, keep it in an annotated local";
     }
@@ -165,7 +167,7 @@ std::vector<Note> notes_on(const Trials& trials, llvm::StringRef function, const
   const Origins& origins = trails.empty() ? trials.actual() : trials.hoped_for();
   std::string reason = reason_for(origins, origins.prediction().source_of(function, op), op);
   reason[0] = llvm::toUpper(reason[0]);
-  if (!trails.empty()) reason = "Annotations would not change this. " + reason;
+  if (!trails.empty()) reason += " Annotations alone would not change that.";
   return {{std::move(reason)}};
 }
 

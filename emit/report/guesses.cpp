@@ -184,7 +184,8 @@ class ClueFinder {
     } else if (partner.is_integer()) {
       const bool is_integral =
           is_one_of("lshift rshift bit_and bit_or bit_xor floor_div mod", operation);
-      const bool suits_floats = is_one_of("true_div pow", operation);
+      const bool is_quotient = operand->is(Opcode::Binary) && operand->text == "true_div";
+      const bool suits_floats = is_quotient || is_one_of("true_div pow", operation);
       vote(operand, suits_floats ? Kind::Float : Kind::Int,
            is_integral ? Strength::Certain : Strength::Weak);
     } else if (partner.is(Kind::Object) && is_one_of("sub mul true_div pow", operation)) {

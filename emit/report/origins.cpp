@@ -199,6 +199,7 @@ class Origins::Tracer {
   bool follow_builtin(Site call, llvm::StringRef path) {
     const llvm::StringRef name = builtin_called_by(call.op);
     const llvm::ArrayRef<Op*> arguments = arguments_of(call.op);
+    if (name == "super") return true;  // No annotation describes it.
     if (name.empty() || arguments.empty()) return false;
     auto pass = [&](size_t index, const llvm::Twine& rest) {
       if (index < arguments.size()) visit({call.function, arguments[index]}, rest.str());
@@ -248,6 +249,7 @@ class Origins::Tracer {
   }
 
   void add_foreign(Site value, const Path& path) {
+    if (value.op->is(Opcode::Compare, Opcode::SuperAttr)) return;
     if (!type_along(value.op->hint, path).present().is(Kind::Sequence, Kind::Iterable)) {
       add({Origin::Foreign, "", prediction_.expression(value)}, path);
     }

@@ -34,7 +34,6 @@ const StockReason stock_reasons[] = {
     {"set_list_slice copy_slice", "Moves the objects in a slice."},
     {"build_string convert format build_interpolation build_template",
      "Formatting makes new strings."},
-    {"make_function", "Makes a function object each time that it runs."},
     {"make_cell store_cell delete_cell",
      "A variable that an inner function uses lives in a cell, as an object."},
     {"load_global store_global delete_global",
@@ -63,6 +62,12 @@ const StockReason stock_reasons[] = {
 bool is_protected(const Op* op) {
   const std::vector<Op*>& ops = op->block->ops;
   return ops.back()->is(Opcode::Check) && ops.size() > 1 && ops[ops.size() - 2] == op;
+}
+
+/// A function object, or the tuple of cells that it closes over.
+bool makes_function(const Op* op) {
+  return op->is(Opcode::MakeFunction) || (op->is(Opcode::BuildTuple) && !op->operands.empty() &&
+                                          op->operands[0]->hint.is(Kind::Cell));
 }
 
 /// The store that makes a variable an int, where other paths make it a float.
@@ -172,6 +177,11 @@ class Reasoner {
     if (op_->is(Opcode::Binary) && op_->hint.is(Kind::Str, Kind::Bytes, Kind::List, Kind::Tuple)) {
       return whole() + " copies into a " + quoted(annotation_for(op_->hint.kind())) + '.';
     }
+    for (size_t index = 0; index < op_->operands.size(); ++index) {
+      if (!hint(index).is(Kind::Object)) continue;
+      return quoted(symbol_of(op_)) + " is chosen at run time, from the type of " + operand(index) +
+             '.';
+    }
     const std::string types = op_->is(Opcode::Unary) ? type(0) : type(0) + " and " + type(1);
     return quoted(symbol_of(op_)) + " has no machine form for " + types + '.';
   }
@@ -275,8 +285,7 @@ class Reasoner {
       return whole() + " has keyword arguments. Pass every argument by position for a direct call.";
     }
     if (std::ssize(arguments_of(op_)) < wanted) {
-      return whole() + " leaves arguments to their defaults. Pass all " + llvm::itostr(wanted) +
-             " for a direct call.";
+      return whole() + " leaves arguments to their defaults. Pass every one for a direct call.";
     }
     return "The arguments of " + whole() + " do not match the types that it is compiled for.";
   }
@@ -294,14 +303,21 @@ std::string reason_in_mixed_numbers(const Origins& origins, Site site) {
 }
 
 std::string reason_for(const Origins& origins, Site site, const Op* final_op) {
+  if (site.op && makes_function(site.op)) {
+    return "Makes a function object each time: for a `def`, a lambda, a generator expression or, "
+           "on Python 3.11, a comprehension.";
+  }
   const llvm::StringRef name = final_op->info().name;
   for (const StockReason& reason : stock_reasons) {
     if (llvm::is_contained(llvm::split(reason.ops, ' '), name)) return reason.text.str();
   }
   if (final_op->is(Opcode::Box)) {
     if (std::string mixed = reason_in_mixed_numbers(origins, site); !mixed.empty()) return mixed;
-    const std::string value = site.op ? origins.prediction().expression(site) : "…";
-    return (value == "…" ? "A number" : quoted(value)) +
+    // At a call, it may be an argument that is boxed.
+    const bool is_named = site.op && !is_call(site.op);
+    const std::string value = is_named ? origins.prediction().expression(site) : "…";
+    const char* unnamed = final_op->operands[0]->type.is(Kind::Char) ? "A character" : "A number";
+    return (value == "…" ? unnamed : quoted(value)) +
            " is made into an object, to be stored or passed on.";
   }
   const std::string reason = site.op ? Reasoner(origins, site).explain() : "";

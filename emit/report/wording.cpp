@@ -64,6 +64,10 @@ class ExpressionWriter {
         return primary(op->operands[0], depth) + '[' + part(1) + ']';
       case Opcode::SetItem:
         return primary(op->operands[1], depth) + '[' + part(2) + ']';
+      case Opcode::DeleteItem:
+        return "del " + primary(op->operands[0], depth) + '[' + part(1) + ']';
+      case Opcode::BuildList:
+        return "[…]";
       case Opcode::GetSlice:
         return primary(op->operands[0], depth) + "[…:…]";
       case Opcode::SetSlice:

@@ -21,8 +21,10 @@ bool is_bookkeeping(const Op* op) {
 /// A typed loop allocates only at an exit, and a literal is boxed to start a variable off.
 /// A constant that is called is the hook with which a module's loop starts.
 bool costs_next_to_nothing(const Op* op) {
-  if (op->is(Opcode::Box, Opcode::Call)) return op->operands[0]->info().effect == Effect::Constant;
-  return op->is(Opcode::CountLoop, Opcode::IndexedLoop);
+  if (!op->is(Opcode::Box, Opcode::Call)) return op->is(Opcode::CountLoop, Opcode::IndexedLoop);
+  const Op* value = op->operands[0];
+  if (value->is(Opcode::Retain)) value = value->operands[0];
+  return value->info().effect == Effect::Constant;
 }
 
 /// These may run code, but what they do does not depend on a type that is unknown.
