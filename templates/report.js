@@ -41,6 +41,11 @@ function prose(text) {
   return text.split("`").map((part, index) => (index % 2 ? code(part) : part));
 }
 
+// Lets a long dotted name wrap at its dots.
+function dotted(name) {
+  return name.split(/(?<=\.)/).flatMap((part, index) => (index ? [element("wbr", {}), part] : part));
+}
+
 function mark(grade) {
   return element("span", { class: `mark ${grade}`, "aria-hidden": true }, GRADES[grade].mark);
 }
@@ -76,13 +81,16 @@ function totals(lines) {
 
 // Tables.
 
-// A column has a `title`, a `key` to sort by, and perhaps a `cell`. Earlier rows win ties.
+// A column has a `title`, a `key` to sort by, and perhaps a `cell`. A narrow page leaves out the
+// `minor` ones. Earlier rows win ties.
 function sortableTable(id, columns, rows, firstColumn, limit) {
   let sorted = firstColumn;
   let descending = true;
   const body = element("tbody", {});
   const more = element("button", { type: "button" }, `Show all ${rows.length}`);
-  const style = (column) => ({ class: column.numeric ? "numeric" : undefined });
+  const style = ({ numeric, minor }) => ({
+    class: `${numeric ? "numeric" : ""} ${minor ? "minor" : ""}`,
+  });
   const headers = columns.map((column) => {
     const button = element("button", { type: "button", title: column.help }, column.title);
     button.onclick = () => {
@@ -120,7 +128,7 @@ function sortableTable(id, columns, rows, firstColumn, limit) {
 const moduleColumn = {
   title: "Module",
   key: (row) => row.module.name,
-  cell: (row) => quiet(row.module.name),
+  cell: (row) => quiet(dotted(row.module.name)),
 };
 
 function functionRows(module) {
@@ -145,6 +153,7 @@ function functionTable(shown, limit) {
   const count = (title, name) => ({
     title,
     numeric: true,
+    minor: true,
     key: (row) => row[name],
     cell: (row) => (row.bytecode ? "–" : row[name]),
   });
@@ -153,17 +162,18 @@ function functionTable(shown, limit) {
       title: "Function",
       key: (row) => row.name,
       cell: (row) => [
-        link(row.module, row.line, code(row.name)),
+        link(row.module, row.line, code(dotted(row.name))),
         row.bytecode && quiet(" keeps its bytecode"),
       ],
     },
-    shown.length > 1 ? moduleColumn : { title: "Line", numeric: true, key: (row) => row.line },
+    shown.length > 1 ? moduleColumn : { title: "Line", numeric: true, minor: true, key: (row) => row.line },
     score,
     count("Generic in loops", "inLoops"),
     count("Generic in all", "generic"),
     {
       title: "Native lines",
       numeric: true,
+      minor: shown.length > 1,
       key: (row) => row.share,
       cell: (row) => [`${Math.round(100 * row.share)}%`, bar(row.counts)],
     },
@@ -194,7 +204,7 @@ function suggestionTable(shown, limit) {
   const rows = shown.flatMap(suggestionRows).sort((a, b) => b.lines - a.lines);
   if (!rows.length) return [];
   const text = (row) => (row.name ? `${row.name}: ${row.annotation}` : `-> ${row.annotation}`);
-  const inLoops = { title: "Of those, in loops", numeric: true, key: (row) => row.inLoops };
+  const inLoops = { title: "In loops", numeric: true, key: (row) => row.inLoops };
   const columns = [
     {
       title: "Annotation",
@@ -204,10 +214,10 @@ function suggestionTable(shown, limit) {
     {
       title: "For",
       key: (row) => row.owner,
-      cell: (row) => [quiet(row.owner ? `${row.form} of ` : row.form), code(row.owner)],
+      cell: (row) => [quiet(row.owner ? `${row.form} of ` : row.form), code(dotted(row.owner))],
     },
-    ...(shown.length > 1 ? [moduleColumn] : []),
-    { title: "Lines helped", numeric: true, key: (row) => row.lines },
+    ...(shown.length > 1 ? [{ ...moduleColumn, minor: true }] : []),
+    { title: "Lines helped", numeric: true, minor: true, key: (row) => row.lines },
     inLoops,
   ];
   return [
@@ -301,6 +311,7 @@ function sourceLine(module, line, number, highlight) {
   const hasAdvice = line.notes?.some((note) => note.suggestion);
   const tag = (hasAdvice ? "✎ advice   " : "") + (line.generic ? `${line.generic} generic` : "");
   const grade = GRADES[line.grade];
+  const indent = line.text.search(/[^ ]|$/);
   const parts = [
     drawn("number", number),
     element("span", {
@@ -309,7 +320,7 @@ function sourceLine(module, line, number, highlight) {
       role: grade && "img",
       "aria-label": grade?.label,
     }),
-    element("span", { class: "text" }, highlight(line.text)),
+    element("span", { class: "text", style: `--indent: ${indent}ch` }, highlight(line.text)),
     tag && drawn("tag", tag),
   ];
   const id = `line-${number}`;
@@ -347,7 +358,7 @@ function overview() {
 
 function moduleView(module) {
   return [
-    heading("h1", module.name, `${module.file}, for CPython ${module.python}`),
+    heading("h1", dotted(module.name), `${module.file}, for CPython ${module.python}`),
     ...totals(module.lines),
     ...functionTable([module], 8),
     ...suggestionTable([module], 5),
@@ -371,10 +382,7 @@ function route() {
     shownModule = module;
     main.replaceChildren(...(module ? moduleView(module) : overview()));
     document.title = `${module ? `${module.name} – ` : ""}py2cpp report`;
-    document.querySelector("nav [aria-current]")?.removeAttribute("aria-current");
-    const entry = document.querySelectorAll("nav a")[modules.indexOf(module) + 1];
-    entry.setAttribute("aria-current", "page");
-    entry.scrollIntoView({ block: "nearest" });
+    markShownModule()?.scrollIntoView({ block: "nearest" });
     if (!isFirstView) main.focus();
     scrollTo(0, 0);
   }
@@ -396,18 +404,33 @@ function stepToGeneric(event) {
   reveal(document.getElementById(`line-${number}`));
 }
 
+// Gives the package that a module is listed under, and its name there.
+function placeOf({ name, file }) {
+  if (file === "__init__.py") return [name, "__init__"];
+  const dot = name.lastIndexOf(".");
+  return [name.slice(0, Math.max(dot, 0)), name.slice(dot + 1)];
+}
+
 function drawModuleList() {
-  const entries = modules.map((module) =>
-    element("li", {}, link(module, 0, element("span", {}, module.name), bar(tally(module.lines)))),
-  );
-  const home = element("li", {}, element("a", { href: "#" }, "All modules"));
-  document.getElementById("modules").append(home, ...entries);
-  document.querySelector("nav").hidden = modules.length < 2;
-  document.getElementById("module-filter").oninput = ({ target }) => {
-    modules.forEach((module, index) => {
-      entries[index].hidden = !module.name.toLowerCase().includes(target.value.toLowerCase());
-    });
+  const wanted = document.getElementById("module-filter").value.toLowerCase();
+  const matching = modules.filter((module) => module.name.toLowerCase().includes(wanted));
+  const packages = Map.groupBy(matching, (module) => placeOf(module)[0]);
+  const entry = (module) => {
+    const label = element("span", {}, placeOf(module)[1]);
+    return element("li", {}, link(module, 0, label, bar(tally(module.lines))));
   };
+  const group = (name) =>
+    element("li", {}, name && element("h2", {}, dotted(name)), element("ul", {}, packages.get(name).map(entry)));
+  const home = element("li", {}, element("a", { href: "#" }, "All modules"));
+  document.getElementById("modules").replaceChildren(home, ...[...packages.keys()].sort().map(group));
+  markShownModule();
+}
+
+function markShownModule() {
+  document.querySelector("nav [aria-current]")?.removeAttribute("aria-current");
+  const entry = document.querySelector(`nav a[href="${shownModule ? address(shownModule) : "#"}"]`);
+  entry?.setAttribute("aria-current", "page");
+  return entry;
 }
 
 function switchTheme() {
@@ -420,6 +443,8 @@ function switchTheme() {
 
 document.getElementById("legend").append(...Object.keys(GRADES).map((grade) => element("li", {}, chip(grade))));
 document.getElementById("theme").onclick = switchTheme;
+document.getElementById("module-filter").oninput = drawModuleList;
+document.querySelector("nav").hidden = modules.length < 2;
 addEventListener("hashchange", route);
 addEventListener("keydown", stepToGeneric);
 // Following the link that the address already has changes no hash.
