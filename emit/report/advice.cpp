@@ -67,8 +67,10 @@ class Adviser {
       return subject() + " may be any " + quoted(annotation_for(declared_->present()));
     }
     if (!is_unannotated() && !is_vague(*declared_)) {
+      const bool is_widened = !is_vague(type_along(*declared_, trail_.path));
       return subject() + " is a " + quoted(annotation_for(declared_->present())) +
-             ", but the type of the part that is used here is not known";
+             (is_widened ? ", but gets mixed with values that are not known to fit that"
+                         : ", but the type of what it holds is not known");
     }
     if (origin_.form == Origin::Foreign || origin_.form == Origin::Global) {
       return "the type of " + subject() + " is not known";
@@ -76,7 +78,8 @@ class Adviser {
     if (!is_unannotated()) {
       return "the annotation of " + subject() + " is not one built-in type or class of this module";
     }
-    if (origin_.form == Origin::Local && !trail_.source.empty() && !trail_.source.starts_with("…")) {
+    if (origin_.form == Origin::Local && !trail_.source.empty() &&
+        !trail_.source.starts_with("…")) {
       return subject() + " has no annotation, and nothing says what " + quoted(trail_.source) +
              (trail_.path.empty() ? " is" : " holds");
     }

@@ -44,7 +44,7 @@ const StockReason stock_reasons[] = {
     {"send get_delegate get_awaitable get_async_iter get_async_next wrap_async_yield "
      "cleanup_throw end_async_for",
      "`await` and `yield from` go through Python's protocols."},
-    {"raise reraise caught pop_exception exception_matches split_group merge_groups",
+    {"raise caught exception_matches split_group merge_groups",
      "Exceptions are Python objects, raised and matched as CPython does."},
     {"load_special exit_with", "`with` looks up and calls the context manager's methods."},
     {"length match_keys match_class", "A pattern is matched at run time."},
@@ -55,6 +55,7 @@ const StockReason stock_reasons[] = {
     {"unpack unpack_starred",
      "Unpacks by iterating. Only a tuple whose length is known, such as a `tuple[int, int]`, is "
      "unpacked directly."},
+    {"delete_attr", "An attribute is deleted by name."},
     {"is_instance", "`isinstance` examines the class at run time."},
 };
 
@@ -173,6 +174,9 @@ class Reasoner {
         return whole() + " works on an `int` that may outgrow 64 bits, and so stays an object.";
       }
       if (is_protected(op_) && op_->is(Opcode::Binary)) return about_protection();
+    }
+    if (hint(0).is(Kind::Str, Kind::Bytes) && symbol_of(op_) == "%") {
+      return "`%` reads its format at run time, and makes a new string.";
     }
     if (op_->is(Opcode::Binary) && op_->hint.is(Kind::Str, Kind::Bytes, Kind::List, Kind::Tuple)) {
       return whole() + " copies into a " + quoted(annotation_for(op_->hint.kind())) + '.';

@@ -18,6 +18,9 @@ bool is_bookkeeping(const Op* op) {
                 Opcode::Resumed, Opcode::Sent, Opcode::TakeItem, Opcode::TakeResult);
 }
 
+/// These only tidy up after an exception, often in a handler that the source does not show.
+bool is_cleanup(const Op* op) { return op->is(Opcode::Reraise, Opcode::PopException); }
+
 /// A typed loop allocates only at an exit, and a literal is boxed to start a variable off.
 /// A constant that is called is the hook with which a module's loop starts.
 bool costs_next_to_nothing(const Op* op) {
@@ -31,9 +34,9 @@ bool costs_next_to_nothing(const Op* op) {
 bool is_undispatched(const Op* op) {
   return op->is(Opcode::Construct, Opcode::ListSet, Opcode::SetListSlice, Opcode::CopySlice,
                 Opcode::StoreCell, Opcode::DeleteCell, Opcode::LoadGlobal, Opcode::StoreGlobal,
-                Opcode::DeleteGlobal, Opcode::Yield, Opcode::Raise, Opcode::Reraise, Opcode::Caught,
-                Opcode::PopException, Opcode::GetIter, Opcode::Iterate, Opcode::IterateObject,
-                Opcode::BuildDict, Opcode::BuildKeyedDict, Opcode::BuildSet);
+                Opcode::DeleteGlobal, Opcode::Yield, Opcode::Raise, Opcode::Caught, Opcode::GetIter,
+                Opcode::Iterate, Opcode::IterateObject, Opcode::BuildDict, Opcode::BuildKeyedDict,
+                Opcode::BuildSet);
 }
 
 }  // namespace
@@ -43,7 +46,7 @@ llvm::StringRef name_of(Grade grade) {
 }
 
 Grade grade_of(const Op* op) {
-  if (is_bookkeeping(op) || costs_next_to_nothing(op) ||
+  if (is_bookkeeping(op) || is_cleanup(op) || costs_next_to_nothing(op) ||
       op->is(Opcode::CallDirect, Opcode::Dispatch)) {
     return Grade::Native;
   }
