@@ -28,7 +28,7 @@ function element(tag, attributes, ...children) {
 const code = (text) => element("code", {}, text);
 const quiet = (text) => element("span", { class: "quiet" }, text);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const heading = (tag, title, aside) => element(tag, {}, title, " ", quiet(aside));
+const heading = (tag, title, aside) => element(tag, {}, element("span", {}, title), " ", quiet(aside));
 
 function address(module, line) {
   return `#${encodeURIComponent(module.name)}${line ? `:${line}` : ""}`;
