@@ -1,4 +1,4 @@
-"""--report writes the same page each time, changes no other output, and refuses a bad path early."""
+"""--report writes the same page each time, changes no other output, and refuses a bad path."""
 
 import os
 
