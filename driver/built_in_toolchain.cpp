@@ -1,4 +1,6 @@
 // Builds with the Clang in this process, from precompiled headers, and links with lld.
+#include <llvm/Support/Path.h>
+
 #include "driver/diagnostics.h"
 #include "driver/files.h"
 #include "driver/parallel.h"
@@ -44,25 +46,35 @@ class BuiltInToolchain : public Toolchain {
   }
 
   /// pybind11 is nearly all of the work, and has a layer to itself that outlives the runtime's
-  /// edits.
+  /// edits. One object holds the headers' inline functions and templates, which leaves a module
+  /// only its own code to compile.
   llvm::Error build_headers() {
     if (auto error = precompile(mounted("pybind11/pybind11.h"))) return error;
-    return precompile(mounted("runtime/include/py2cpp/runtime.h"));
+    if (auto error = precompile(mounted("runtime/include/py2cpp/runtime.h"))) return error;
+    const std::string empty = mounted("headers.cpp");
+    layers_.add(empty, "");
+    const Flags flags =
+        header_flags({"-include-pch", top_layer_, "-Xclang", "-building-pch-with-obj", "-c"});
+    return build_cached(empty, flags, ".o", layer_checksums_)
+        .moveInto(header_objects_.emplace_back());
   }
 
-  /// Adds a layer to the precompiled header, and builds the object file that holds the code of its
-  /// inline functions and templates. That leaves a module only its own code to compile.
+  /// Adds a layer to the precompiled header.
   llvm::Error precompile(const std::string& header) {
     // With its files embedded, it stays whole when the system's headers are upgraded.
     Flags flags = header_flags({"-fpch-instantiate-templates", "-fpch-codegen", "-Xclang",
                                 "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", "-x",
                                 "c++-header"});
-    if (!precompiled_header_.empty())
-      flags.insert(flags.end(), {"-include-pch", precompiled_header_});
-    if (auto error = build_cached(header, flags, ".pch").moveInto(precompiled_header_))
+    if (!top_layer_.empty()) flags.insert(flags.end(), {"-include-pch", top_layer_});
+    std::string layer;
+    if (auto error = build_cached(header, flags, ".pch", layer_checksums_).moveInto(layer))
       return error;
-    return build_cached(precompiled_header_, header_flags({"-c"}), ".o")
-        .moveInto(header_objects_.emplace_back());
+    if (auto error = read_file(layer).moveInto(layer)) return error;
+    // A layer names the one below, and fits only those very bytes.
+    layer_checksums_ += checksum(layer);
+    top_layer_ = mounted(llvm::sys::path::stem(header)) + ".pch";
+    layers_.add(top_layer_, std::move(layer));
+    return llvm::Error::success();
   }
 
   /// For a module and for the precompiled header, which have to agree.
@@ -74,7 +86,10 @@ class BuiltInToolchain : public Toolchain {
                                   const std::string& output) const override {
     Flags command = flags;
     command.insert(command.end(), {source, "-o", output});
-    return name_missing_packages(run_clang(command, {&sources_}));
+    // The library is built while the layers are, and must not look at them.
+    const bool has_layers = llvm::is_contained(flags, "-include-pch");
+    return name_missing_packages(has_layers ? run_clang(command, {&sources_, &layers_})
+                                            : run_clang(command, {&sources_}));
   }
 
   llvm::Error compile_module(const std::string& path, std::string code,
@@ -82,12 +97,12 @@ class BuiltInToolchain : public Toolchain {
     const std::string input = absolute_path(path);  // It cannot be taken for a flag.
     SourceTree generated;
     generated.add(input, std::move(code));
-    Flags flags = header_flags({"-include-pch", precompiled_header_, "-c", input, "-o", object});
+    Flags flags = header_flags({"-include-pch", top_layer_, "-c", input, "-o", object});
     if (options_.debug_info) {
       flags.insert(flags.end(), {"-g", "-fdebug-prefix-map=" + mounted("runtime") + "=" +
                                            share_folder() + "/runtime"});
     }
-    return explain(run_clang(flags, {&sources_, &generated}),
+    return explain(run_clang(flags, {&sources_, &layers_, &generated}),
                    "internal error: Clang rejects '" + path + "', which --emit=cpp will write");
   }
 
@@ -97,7 +112,9 @@ class BuiltInToolchain : public Toolchain {
     return name_missing_packages(run_linker(command));
   }
 
-  std::string precompiled_header_;
+  SourceTree layers_;  ///< Under fixed names, so that the cache's folder gets into no output.
+  std::string top_layer_;
+  std::string layer_checksums_;
 };
 
 }  // namespace

@@ -21,10 +21,6 @@ namespace {
 
 constexpr llvm::StringLiteral prunable_prefix = "llvmcache-";  // llvm::pruneCache's rule.
 
-std::string checksum(llvm::StringRef content) {
-  return llvm::utohexstr(llvm::xxh3_64bits(content));
-}
-
 /// Null unless the entry is whole. If it is, it is marked as used, so that it is pruned last.
 std::unique_ptr<llvm::MemoryBuffer> open_entry(const std::string& path) {
   const std::string sum_path = path + ".sum";
@@ -39,6 +35,10 @@ std::unique_ptr<llvm::MemoryBuffer> open_entry(const std::string& path) {
 }
 
 }  // namespace
+
+std::string checksum(llvm::StringRef content) {
+  return llvm::utohexstr(llvm::xxh3_64bits(content));
+}
 
 std::string digest(llvm::ArrayRef<std::string> parts) {
   llvm::BLAKE3 hasher;

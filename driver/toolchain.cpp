@@ -80,13 +80,14 @@ llvm::Error Toolchain::build_library_part(size_t index, const Flags& flags) {
 }
 
 llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, const Flags& flags,
-                                                    llvm::StringRef suffix) {
+                                                    llvm::StringRef suffix,
+                                                    const std::string& other_inputs) {
   const std::string processor =
       llvm::is_contained(flags, "-march=native") ? describe_host_processor() : "";
   const std::string contents =
       sources_.fingerprint(source, {mounted("runtime/include"), mount_point.str()});
-  const std::string key =
-      digest({identity_, interpreter_.build, processor, digest(flags), source, contents});
+  const std::string key = digest(
+      {identity_, interpreter_.build, processor, digest(flags), source, contents, other_inputs});
   return cache_.get(key + suffix, [&](const std::string& output) {
     std::call_once(has_announced_, [&] {
       progress_->announce("Preparing the runtime for Python " + interpreter_.version());

@@ -50,8 +50,10 @@ class Toolchain {
   static constexpr size_t library_size = 3;
   /// Builds one of the runtime's objects.
   llvm::Error build_library_part(size_t index, const Flags& flags);
+  /// `other_inputs` stands for whatever goes in besides `sources_`.
   llvm::Expected<std::string> build_cached(const std::string& source, const Flags& flags,
-                                           llvm::StringRef suffix);
+                                           llvm::StringRef suffix,
+                                           const std::string& other_inputs = "");
 
   // Those that GCC and Clang have in common. `root` stands for the share folder.
   Flags library_flags(llvm::StringRef root, const Flags& extra) const;

@@ -241,6 +241,9 @@ void Predictor::spread_arguments(Type callee, llvm::ArrayRef<Type> arguments) {
 
 void Predictor::add_item(Op* container, Type key, Type item) {
   Op* origin = origin_of(container);
+  const bool is_declared = origin->is(Opcode::Parameter) && origin->block->id == 0 &&
+      declared_.contains(&function_->locals[origin->number].hint);
+  if (is_declared && item.is(Kind::Object)) return;
   Kind kind = origin->hint.kind();
   if (kind == Kind::Dict) absorb(origin->hint, Type(kind, {key, item}));
   if (kind == Kind::List || kind == Kind::Set) absorb(origin->hint, Type(kind, {item}));

@@ -45,7 +45,7 @@ def main() -> NoReturn:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
         # The user's own --python comes later, and so wins.
-        os.execv(COMPILER, [COMPILER, f"--python={sys.executable}", *sys.argv[1:]])
+        os.execv(COMPILER, [str(COMPILER), f"--python={sys.executable}", *sys.argv[1:]])
     except OSError as error:
         sys.exit(f"py2cpp: error: cannot start '{COMPILER}': {error.strerror}")
 

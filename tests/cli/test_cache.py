@@ -59,6 +59,14 @@ def test_damaged_entries_are_built_again(command, first, tmp_path):
     assert contents(tmp_path / "out") == contents(first / "out")
 
 
+def test_a_cache_can_be_moved(command, first, tmp_path):
+    cache = shutil.copytree(first / "cache", tmp_path / "cache")
+    for extension in cache.glob("*.so"):
+        extension.unlink()
+    assert "for the cache" not in run([*command, "-v"], cwd=tmp_path).stderr
+    assert contents(tmp_path / "out") == contents(first / "out")
+
+
 def test_a_build_after_a_kill(command, first, tmp_path):
     env = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(
