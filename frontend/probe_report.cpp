@@ -91,6 +91,7 @@ static bool fromJSON(const Value& json, Binding& out, Path path) {
 static bool fromJSON(const Value& json, AttributeStore& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("name", out.name) && fields.map("annotation", out.annotation) &&
+         fields.mapOptional("default", out.default_value) &&
          fields.map("is_certain", out.is_certain);
 }
 

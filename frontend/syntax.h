@@ -66,6 +66,7 @@ struct Binding {
 struct AttributeStore {
   std::string name;
   std::optional<Term> annotation;
+  Term default_value;       ///< Of the parameter that the annotation was taken from, if it was.
   bool is_certain = false;  ///< The method is an initialiser, and makes it on every path.
 };
 

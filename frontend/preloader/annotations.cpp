@@ -45,8 +45,9 @@ std::optional<Kind> container_kind(llvm::StringRef name) {
 Type widened(Type literal) { return literal.is(Kind::Char) ? Kind::Str : literal; }
 
 Type loosened(Type declared, const Term& value) {
-  const bool is_int = value.form == Form::Literal && value.type.is(Kind::Int);
-  return declared.is(Kind::Float) && is_int ? Kind::Number : declared;
+  if (value.form != Form::Literal || declared.is(Kind::Never)) return declared;
+  if (value.type.is(Kind::None)) return ir::join(declared, Kind::None);
+  return declared.is(Kind::Float) && value.type.is(Kind::Int) ? Kind::Number : declared;
 }
 
 Type or_object(Type type) { return type.is(Kind::Never) ? Kind::Object : type; }

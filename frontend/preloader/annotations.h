@@ -36,7 +36,7 @@ class Annotations {
 
 /// A literal's type as a prediction for other values like it: `str` rather than `char`.
 ir::Type widened(ir::Type literal);
-/// An annotation, given a default: `x: float = 0` is often an int.
+/// An annotation, given a default: `x: float = 0` is often an int, and `x: int = None` None.
 ir::Type loosened(ir::Type declared, const Term& value);
 ir::Type or_object(ir::Type type);
 

@@ -61,8 +61,10 @@ void ClassShapes::note_method(const Scope& method) {
     Attribute& attribute = facts_[&names_.parent_of(method)].attributes[store.name];
     attribute.is_stored = true;
     attribute.is_certain |= store.is_certain;
+    attribute.is_updated |= method.name != "__init__";
     if (store.annotation && attribute.declared.is(Kind::Never)) {
-      attribute.declared = annotations_.read(*store.annotation, method);
+      attribute.declared =
+          loosened(annotations_.read(*store.annotation, method), store.default_value);
     }
   }
 }
@@ -108,10 +110,17 @@ bool ClassShapes::is_field(const Scope& cls, const std::string& name) {
          });
 }
 
-bool ClassShapes::is_stored_elsewhere(const Scope& cls, const std::string& name) {
-  return llvm::any_of(facts_[&cls].lineage, [&](const Scope* each) {
-    return !names_.code_of(*each) && facts_[each].attributes.contains(name);
-  });
+/// No pass sees what another module stores. So such a field cannot be inferred, and an int that is
+/// updated there may have outgrown 64 bits or become a float.
+Type ClassShapes::field_type(const Scope& cls, const std::string& name) {
+  Type type = inherited(cls, name).declared;
+  for (const Scope* ancestor : facts_[&cls].lineage) {
+    const auto& attributes = facts_[ancestor].attributes;
+    const auto found = attributes.find(name);
+    if (found == attributes.end() || names_.code_of(*ancestor)) continue;
+    type = found->second.is_updated && type.is(Kind::Int) ? Kind::Object : or_object(type);
+  }
+  return type;
 }
 
 Type ClassShapes::member_type(const Scope& cls, const std::string& name) {
@@ -200,9 +209,7 @@ ir::Class ClassShapes::shape_of(const Scope& cls) {
   const Facts& facts = facts_[&cls];
   for (const std::string& name : llvm::make_first_range(facts.attributes)) {
     if (is_field(cls, name)) {
-      // What another module stores is out of sight, so it cannot be inferred.
-      const Type declared = inherited(cls, name).declared;
-      shape.fields[name] = is_stored_elsewhere(cls, name) ? or_object(declared) : declared;
+      shape.fields[name] = field_type(cls, name);
     } else if (name != "__slots__") {
       shape.members[name] = member_type(cls, name);
     }

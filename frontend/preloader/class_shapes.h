@@ -29,6 +29,7 @@ class ClassShapes {
     ir::Type declared;
     bool is_stored = false;      ///< On instances, at least sometimes.
     bool is_certain = false;     ///< On every instance that has been initialised.
+    bool is_updated = false;     ///< By a method other than __init__.
     bool has_default = false;    ///< The class holds a plain value under the name.
     bool is_descriptor = false;  ///< The class holds something that may take over reading it.
   };
@@ -44,7 +45,7 @@ class ClassShapes {
   bool may_be_descriptor(const Binding& binding, const Scope& cls);
   Attribute inherited(const Scope& cls, const std::string& name);
   bool is_field(const Scope& cls, const std::string& name);
-  bool is_stored_elsewhere(const Scope& cls, const std::string& name);
+  ir::Type field_type(const Scope& cls, const std::string& name);
   ir::Type member_type(const Scope& cls, const std::string& name);
   void add_enum_members(const Scope& cls, ir::Class& shape);
   std::vector<std::string> dataclass_arguments(const Scope& cls);

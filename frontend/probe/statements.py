@@ -210,13 +210,18 @@ class ScopeReader(ast.NodeVisitor):
                     self._assign(*pair)
             case ast.Attribute() as field, ast.Name(name) if self._is_imported_initialiser():
                 # No pass sees this code, so the parameter's annotation stands for the field's.
-                first = self.scope.bindings.get(self.scope.mangle(name), [{}])[0]
-                self._store(field, {key: first[key] for key in first.keys() & {"annotation"}})
+                self._store(field, self._declaration_of(name))
             case _:
                 self._give(target, value)
 
     def _is_module(self) -> bool:
         return self.scope.form == "module"
+
+    def _declaration_of(self, parameter: str) -> Json:
+        match self.scope.bindings.get(self.scope.mangle(parameter)):
+            case [{"annotation": annotation} as binding, *_]:
+                return {"annotation": annotation, "default": binding.get("value", UNKNOWN)}
+        return {}
 
     def _is_imported_initialiser(self) -> bool:
         return self.scope.module.index != 0 and self.scope.details.get("name") == "__init__"

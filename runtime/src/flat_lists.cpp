@@ -125,13 +125,15 @@ void restore_boxes(Object list, Object* boxes) {
 template <typename T>
 void make_boxes(Object list) {
   Object* items = layout::list_items(list);
-  T previous{};
-  for (Py_ssize_t index = 0, size = Py_SIZE(list); index < size; ++index) {
-    const T value = flat_items<T>(list)[index];
-    const bool repeats =
-        index > 0 && is_same_value(value, previous) && !__builtin_isnan(static_cast<double>(value));
-    items[index] = repeats ? retain(items[index - 1]) : box(value);
-    previous = value;
+  const T* values = flat_items<T>(list);
+  for (Py_ssize_t start = 0, end = 0, size = Py_SIZE(list); start < size; start = end) {
+    const T value = values[end++];
+    if (!__builtin_isnan(static_cast<double>(value))) {
+      while (end < size && is_same_value(value, values[end])) ++end;
+    }
+    Object shared = box(value);
+    std::fill(items + start, items + end, shared);
+    support::add_references(shared, end - start - 1);
   }
 }
 

@@ -349,12 +349,19 @@ def g(): return LIMIT
   expect_globals({{"SCALE", "float"}, {"measure", "callable[float]"}, {"LIMIT", "int"}});
 }
 
+TEST_F(Preloader, TakesADefaultOfNoneAsOptional) {
+  load("def f(end: int = None, other=None): pass\n");
+  EXPECT_EQ(slots("f"), (Table{{"end", "optional[int]"}, {"other", "never"}}));
+}
+
 TEST_F(Preloader, KnowsImportedClasses) {
   write("app/bodies.py", R"(
 class Body:
-    def __init__(self, mass: float, tag):
+    def __init__(self, mass: float, tag, seed: int, moons: int = None):
         self.mass, self.tag, self.steps = mass, tag, 0
-    def energy(self) -> float: pass
+        self.seed, self.moons = seed, moons
+    def energy(self) -> float:
+        self.seed *= 48271
     @property
     def name(self) -> str: pass
 )");
@@ -364,8 +371,11 @@ class Star(Body):
     def light(self):
         self.steps = self.heat = 1
 )");
-  EXPECT_EQ(fields("app.bodies.Body"),
-            (Table{{"mass", "float"}, {"steps", "object"}, {"tag", "object"}}));
+  EXPECT_EQ(fields("app.bodies.Body"), (Table{{"mass", "float"},
+                                              {"moons", "optional[int]"},
+                                              {"seed", "object"},
+                                              {"steps", "object"},
+                                              {"tag", "object"}}));
   EXPECT_THAT(members("app.bodies.Body"),
               IsSupersetOf(Table{{"energy", "callable[float]"}, {"name", "str"}}));
   EXPECT_EQ(fields("Star"), (Table{{"heat", "never"}, {"steps", "object"}}));
