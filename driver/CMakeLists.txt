@@ -12,6 +12,7 @@ py2cpp_component(driver
     interpreter.cpp
     interruption.cpp
     options.cpp
+    passes.cpp
     plan.cpp
     process.cpp
     processor.cpp

@@ -167,7 +167,7 @@ class Build {
 
   /// Where the C++ or IR goes. It gives way to a file of the package that has the same name.
   std::string text_path(const Unit& unit) const {
-    const std::string suffix = options_.product == Product::Ir ? ".ir" : ".cpp";
+    const std::string suffix = text_suffix(options_.product).str();
     const std::string path = unit.output_stem + suffix;
     return copied_.contains(path) ? unit.output_stem + ".py2cpp" + suffix : path;
   }

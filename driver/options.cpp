@@ -12,7 +12,9 @@
 
 #include "driver/diagnostics.h"
 #include "driver/files.h"
+#include "driver/passes.h"
 #include "driver/processor.h"
+#include "ir/pipeline.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -23,7 +25,8 @@ Product parse_product(const std::string& name) {
   if (name == "module") return Product::Module;
   if (name == "cpp") return Product::Cpp;
   if (name == "ir") return Product::Ir;
-  throw po::error("--emit takes module, cpp or ir, not '" + name + "'");
+  if (name == "cfg") return Product::Graph;
+  throw po::error("--emit takes module, cpp, ir or cfg, not '" + name + "'");
 }
 
 std::string parse_optimization(const std::string& level) {
@@ -67,7 +70,7 @@ po::options_description describe(Options& options) {
   add("python", last_of(options.python)->value_name("EXE"),
       "build for this interpreter (default: python3 on PATH)");
   add("emit", parsed(options.product, parse_product)->value_name("KIND"),
-      "module (default), or stop at cpp or ir");
+      "module (default), or stop at cpp, ir or cfg");
   add("report", parsed(options.report_path, parse_report_path)->value_name("FILE"),
       "write an HTML page on how native each line is, and why");
   add("strict", po::bool_switch(&options.strict), "fail if a function cannot be translated");
@@ -93,6 +96,12 @@ po::options_description describe(Options& options) {
       "name this in the depfile, in place of the outputs");
   add("list", po::bool_switch(&options.only_list),
       "print each module's name and its C++ file; build nothing");
+  add("print-after", po::value(&options.printed_passes)->value_name("PASS"),
+      "show the IR after this pass, or after all; may be repeated");
+  add("disable-pass", po::value(&options.disabled_passes)->value_name("PASS"),
+      "leave out an optional pass; may be repeated");
+  add("time-passes", po::bool_switch(&options.time_passes), "show how long each pass takes");
+  add("list-passes", "print the passes, in order");
   add("quiet,q", po::bool_switch(&options.quiet), "show only warnings and errors");
   add("verbose,v", po::bool_switch(&options.verbose), "show each step and its time");
   add("cmakedir", "print the folder of the CMake package");
@@ -108,6 +117,21 @@ std::string help(const po::options_description& description) {
        << "Compiles Python modules (NAME.py) and packages (folders) into native extensions.\n\n"
        << description;
   return text.str();
+}
+
+const ir::Pass& pass_for(const std::string& option, const std::string& name) {
+  if (const ir::Pass* pass = ir::find_pass(name)) return *pass;
+  throw po::error(option + ": there is no pass '" + name + "'; --list-passes names them");
+}
+
+void check_passes(const Options& options) {
+  for (const std::string& name : options.printed_passes) {
+    if (name != "all") pass_for("--print-after", name);
+  }
+  for (const std::string& name : options.disabled_passes) {
+    if (pass_for("--disable-pass", name).need == ir::Pass::Optional) continue;
+    throw po::error("--disable-pass: the code would be wrong without '" + name + "'");
+  }
 }
 
 void check_complete(const Options& options) {
@@ -171,8 +195,11 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
     options.reply = "py2cpp " PY2CPP_VERSION "\n";
   } else if (given.contains("cmakedir")) {
     options.reply = join_path(share_folder(), "cmake") + "\n";
+  } else if (given.contains("list-passes")) {
+    options.reply = list_passes();
   } else {
     po::notify(given);
+    check_passes(options);
     options.run ? check_runnable(options, given) : check_complete(options);
   }
 }
@@ -202,6 +229,11 @@ void read_environment(Options& options) {
 }
 
 }  // namespace
+
+llvm::StringRef text_suffix(Product product) {
+  if (product == Product::Ir) return ".ir";
+  return product == Product::Graph ? ".dot" : ".cpp";
+}
 
 llvm::Expected<Options> parse_options(int argc, const char* const* argv) {
   Options options;

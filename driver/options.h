@@ -10,7 +10,10 @@
 namespace py2cpp::driver {
 
 /// Where the pipeline stops.
-enum class Product : uint8_t { Module, Cpp, Ir };
+enum class Product : uint8_t { Module, Cpp, Ir, Graph };
+
+/// That of the text which is written for each module.
+llvm::StringRef text_suffix(Product product);
 
 struct CacheOptions {
   std::string folder;  ///< Empty for the user's own.
@@ -47,6 +50,9 @@ struct Options {
   CacheOptions cache;
   std::vector<std::string> cxx_flags;
   bool verify_ir = false;
+  std::vector<std::string> disabled_passes;
+  std::vector<std::string> printed_passes;
+  bool time_passes = false;
 };
 
 llvm::Expected<Options> parse_options(int argc, const char* const* argv);

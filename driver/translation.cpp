@@ -6,11 +6,12 @@
 
 #include "driver/files.h"
 #include "driver/format.h"
+#include "driver/passes.h"
 #include "driver/report.h"
 #include "emit/cpp.h"
+#include "emit/dot.h"
 #include "frontend/probe.h"
 #include "frontend/translate.h"
-#include "ir/pipeline.h"
 #include "ir/printer.h"
 
 namespace py2cpp::driver {
@@ -48,6 +49,7 @@ class Translator {
     }
 
     if (options_.product == Product::Ir) return ir::print(**module);
+    if (options_.product == Product::Graph) return emit::emit_dot(**module);
     return make_cpp(**module);
   }
 
@@ -59,9 +61,7 @@ class Translator {
   llvm::Expected<std::unique_ptr<ir::Module>> make_ir(const frontend::SourceModule& source) const {
     const Step step(options_.verbose, "translate " + unit_.source);
     std::unique_ptr<ir::Module> module = frontend::translate(source, unit_.name);
-    if (auto error = ir::run_passes(*module, {.verify_each = options_.verify_ir})) {
-      return failure("internal error: " + llvm::toString(std::move(error)));
-    }
+    if (auto error = run_passes(*module, options_)) return error;
     return module;
   }
 

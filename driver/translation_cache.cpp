@@ -6,6 +6,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "driver/files.h"
+#include "driver/passes.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -19,8 +20,9 @@ std::string state_of(const std::string& path) {
 }
 
 std::string entry_name(const Unit& unit, const Interpreter& interpreter, const Options& options) {
-  const std::string settings = llvm::formatv("{0} {1} {2} {3}", options.product == Product::Ir,
-                                             options.strict, options.debug_info, options.verify_ir);
+  const std::string settings = llvm::formatv("{0} {1} {2} {3} {4}", text_suffix(options.product),
+                                             options.strict, options.debug_info, options.verify_ir,
+                                             llvm::join(options.disabled_passes, " "));
   std::vector<std::string> parts = {
       compiler_stamp(), interpreter.build,          settings,
       unit.name,        absolute_path(unit.source), state_of(unit.source)};
@@ -68,7 +70,8 @@ std::optional<Translation> restore(llvm::StringRef entry, const Unit& unit) {
 
 Translation translate_through(Cache& cache, const Unit& unit, const Interpreter& interpreter,
                               const Options& options) {
-  if (!options.report_path.empty()) return translate(unit, interpreter, options);
+  if (!options.report_path.empty() || shows_passes(options))
+    return translate(unit, interpreter, options);
   const std::string name = entry_name(unit, interpreter, options);
   if (const std::optional<std::string> entry = cache.read(name)) {
     if (std::optional<Translation> translation = restore(*entry, unit)) return *translation;

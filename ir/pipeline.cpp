@@ -3,6 +3,7 @@
 
 #include "ir/passes/passes.h"
 #include "ir/verifier.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -16,27 +17,27 @@ const Pass passes[] = {
     {"simplify", each_function<simplify>},
     {"remove-dead", each_function<remove_dead>},
     {"find-constructors", find_constructors},
-    {"predict", predict},
-    {"choose-signatures", each_function<choose_signature>},
-    {"specialise", specialise},
-    {"forward-stores", each_function<forward_stores>},
+    {"predict", predict, Pass::Optional},
+    {"choose-signatures", each_function<choose_signature>, Pass::Optional},
+    {"specialise", specialise, Pass::Optional},
+    {"forward-stores", each_function<forward_stores>, Pass::Optional},
     {"simplify", each_function<simplify>},
-    {"inline-calls", inline_calls},
-    {"dissolve-objects", each_function<dissolve_objects>},
-    {"unbox-variables", each_function<unbox_variables>},
-    {"forward-stores", each_function<forward_stores>},
+    {"inline-calls", inline_calls, Pass::Optional},
+    {"dissolve-objects", each_function<dissolve_objects>, Pass::Optional},
+    {"unbox-variables", each_function<unbox_variables>, Pass::Optional},
+    {"forward-stores", each_function<forward_stores>, Pass::Optional},
     {"simplify", each_function<simplify>},
-    {"hoist-guards", each_function<hoist_guards>},
-    {"reuse-values", each_function<reuse_values>},
+    {"hoist-guards", each_function<hoist_guards>, Pass::Optional},
+    {"reuse-values", each_function<reuse_values>, Pass::Optional},
     {"lower-variables", each_function<lower_variables>},
-    {"share-exits", each_function<share_exits>},
+    {"share-exits", each_function<share_exits>, Pass::Optional},
     {"remove-dead", each_function<remove_dead>},
     {"guard-nans", each_function<guard_nans>},
     {"drop-checkpoints", each_function<drop_checkpoints>},
     {"remove-dead", each_function<remove_dead>},
-    {"fuse-lists", each_function<fuse_lists>},
-    {"flatten-lists", each_function<flatten_lists>},
-    {"peel-loops", each_function<peel_loops>},
+    {"fuse-lists", each_function<fuse_lists>, Pass::Optional},
+    {"flatten-lists", each_function<flatten_lists>, Pass::Optional},
+    {"peel-loops", each_function<peel_loops>, Pass::Optional},
     {"remove-dead", each_function<remove_dead>},
     {"count-references", each_function<count_references>},
 };
@@ -52,12 +53,20 @@ llvm::Error verify_after(llvm::StringRef step, const Module& module) {
 
 llvm::ArrayRef<Pass> all_passes() { return passes; }
 
+const Pass* find_pass(llvm::StringRef name) {
+  const Pass* found = llvm::find_if(passes, [&](const Pass& each) { return each.name == name; });
+  return found == std::end(passes) ? nullptr : found;
+}
+
 llvm::Error run_passes(Module& module, const PipelineOptions& options) {
   if (options.verify_each) {
     if (llvm::Error error = verify_after("building", module)) return error;
   }
   for (const Pass& pass : passes) {
+    if (llvm::is_contained(options.disabled, pass.name)) continue;
+    const auto start = std::chrono::steady_clock::now();
     pass.run(module);
+    if (options.observe) options.observe(pass, std::chrono::steady_clock::now() - start);
     if (!options.verify_each && &pass != &all_passes().back()) continue;
     if (llvm::Error error = verify_after(pass.name, module)) return error;
   }

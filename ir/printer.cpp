@@ -79,6 +79,21 @@ class FunctionPrinter {
     out_ << "}\n";
   }
 
+  void print_block(const Block& block) {
+    out_ << name_of(&block);
+    if (!block.parameters.empty()) {
+      out_ << '(';
+      llvm::interleaveComma(block.parameters, out_, [&](const Op* op) { print_parameter(*op); });
+      out_ << ')';
+    }
+    out_ << ":\n";
+    for (const Op* op : block.ops) {
+      out_ << "  ";
+      print_op(*op);
+      out_ << '\n';
+    }
+  }
+
   void print_op(const Op& op) {
     if (!op.type.is(Kind::Void)) out_ << name_of(&op) << " = ";
     out_ << op.info().name;
@@ -92,6 +107,8 @@ class FunctionPrinter {
     print_origin(op);
     print_comment(op);
   }
+
+  std::string name_of(const Op* op) const { return "%" + number_in(value_numbers_, op); }
 
  private:
   void print_signature() {
@@ -109,21 +126,6 @@ class FunctionPrinter {
     out_ << "  local " << quoted(local.name) << (local.lent ? " lent" : "");
     print_hint(local.hint);
     out_ << '\n';
-  }
-
-  void print_block(const Block& block) {
-    out_ << name_of(&block);
-    if (!block.parameters.empty()) {
-      out_ << '(';
-      llvm::interleaveComma(block.parameters, out_, [&](const Op* op) { print_parameter(*op); });
-      out_ << ')';
-    }
-    out_ << ":\n";
-    for (const Op* op : block.ops) {
-      out_ << "  ";
-      print_op(*op);
-      out_ << '\n';
-    }
   }
 
   void print_parameter(const Op& op) {
@@ -188,7 +190,6 @@ class FunctionPrinter {
     if (!comment.empty()) out_ << "  ; " << escaped(comment, "");
   }
 
-  std::string name_of(const Op* op) const { return "%" + number_in(value_numbers_, op); }
   std::string name_of(const Block* block) const { return "b" + number_in(block_numbers_, block); }
 
   template <typename T>
@@ -297,6 +298,18 @@ std::string print(const Op& op, const Function& function, const Module& module) 
   llvm::raw_string_ostream out(text);
   FunctionPrinter(function, module, out).print_op(op);
   return text;
+}
+
+BlockListing::BlockListing(const Function& function, const Module& module)
+    : names_(function.op_count()) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  FunctionPrinter printer(function, module, out);
+  for (const Block* block : function.blocks) {
+    printer.print_block(*block);
+    blocks_.push_back(std::exchange(text, {}));
+  }
+  function.for_each_op([&](const Op* op) { names_[op->id] = printer.name_of(op); });
 }
 
 }  // namespace py2cpp::ir

@@ -52,9 +52,8 @@ struct Golden {
 };
 
 llvm::Error run_pass(llvm::StringRef name, Module& module) {
-  const Pass* pass =
-      llvm::find_if(all_passes(), [&](const Pass& each) { return each.name == name; });
-  if (pass == all_passes().end()) return llvm::createStringError("there is no pass '" + name + "'");
+  const Pass* pass = find_pass(name);
+  if (!pass) return llvm::createStringError("there is no pass '" + name + "'");
   pass->run(module);
   return verify(module);
 }

@@ -1,0 +1,21 @@
+// Runs the passes as the command line asks, and shows their work.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+#include "driver/options.h"
+#include "ir/module.h"
+
+namespace py2cpp::driver {
+
+/// The answer to --list-passes.
+std::string list_passes();
+
+/// Whether running the passes prints something, which an entry of the cache would not.
+bool shows_passes(const Options& options);
+
+llvm::Error run_passes(ir::Module& module, const Options& options);
+
+}  // namespace py2cpp::driver
