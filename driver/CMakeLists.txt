@@ -12,6 +12,7 @@ py2cpp_component(driver
     interpreter.cpp
     interruption.cpp
     options.cpp
+    own_files.cpp
     passes.cpp
     plan.cpp
     process.cpp

@@ -9,6 +9,7 @@
 #include "driver/depfile.h"
 #include "driver/files.h"
 #include "driver/interruption.h"
+#include "driver/own_files.h"
 #include "driver/parallel.h"
 #include "driver/report.h"
 #include "driver/toolchain.h"
@@ -127,11 +128,12 @@ class Build {
     return remove_stale_extensions();
   }
 
+  /// Also with --emit=cpp, of which CMake makes the extensions.
   llvm::Error remove_stale_extensions() const {
-    if (!wants_extensions()) return llvm::Error::success();
+    if (!wants_extensions() && options_.product != Product::Cpp) return llvm::Error::success();
     for (const std::string& stem : plan_.excluded_stems) {
       const std::string path = extension_path(stem);
-      if (copied_.contains(path)) continue;
+      if (!is_own_extension(path)) continue;
       if (auto code = llvm::sys::fs::remove(path)) return llvm::createFileError(path, code);
     }
     return llvm::Error::success();
@@ -165,11 +167,13 @@ class Build {
 
   bool wants_extensions() const { return options_.product == Product::Module; }
 
-  /// Where the C++ or IR goes. It gives way to a file of the package that has the same name.
+  /// Where the C++ or IR goes. It gives way to a user's file of the same name.
   std::string text_path(const Unit& unit) const {
     const std::string suffix = text_suffix(options_.product).str();
     const std::string path = unit.output_stem + suffix;
-    return copied_.contains(path) ? unit.output_stem + ".py2cpp" + suffix : path;
+    const bool is_taken =
+        copied_.contains(path) || (llvm::sys::fs::exists(path) && !is_own_text(path));
+    return is_taken ? unit.output_stem + ".py2cpp" + suffix : path;
   }
 
   std::string extension_path(const std::string& stem) const {

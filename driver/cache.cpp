@@ -14,6 +14,8 @@
 #include <unistd.h>
 #include <utime.h>
 
+#include <random>
+
 #include "driver/diagnostics.h"
 
 namespace py2cpp::driver {
@@ -47,6 +49,13 @@ std::string digest(llvm::ArrayRef<std::string> parts) {
     hasher.update(part);
   }
   return llvm::toHex(hasher.final<16>(), /*LowerCase=*/true);
+}
+
+const std::string& compiler_stamp() {
+  // The link stays good if the file is replaced. A compiler that cannot be read is like no other.
+  static const std::string stamp = checksum(llvm::expectedToOptional(read_file("/proc/self/exe"))
+                                                .value_or(std::to_string(std::random_device()())));
+  return stamp;
 }
 
 llvm::Expected<std::unique_ptr<Cache>> Cache::open(const CacheOptions& options) {

@@ -22,6 +22,8 @@ namespace py2cpp::driver {
 std::string digest(llvm::ArrayRef<std::string> parts);
 /// Much quicker, and enough to notice an accident.
 std::string checksum(llvm::StringRef content);
+/// Tells builds of the compiler apart, wherever and whenever they were installed.
+const std::string& compiler_stamp();
 
 /// A folder of files, each named after all that went into it. Any number of threads and processes
 /// can share one, and any of them may be killed at any time. A damaged entry counts as missing, and

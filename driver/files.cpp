@@ -59,13 +59,6 @@ std::string share_folder() {
                    "share/py2cpp");
 }
 
-std::string compiler_stamp() {
-  fs::file_status status;
-  std::ignore = fs::status(fs::getMainExecutable("py2cpp", nullptr), status);
-  const auto changed = status.getLastModificationTime().time_since_epoch();
-  return std::to_string(status.getSize()) + " " + std::to_string(changed.count());
-}
-
 llvm::Expected<std::string> read_file(llvm::StringRef path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                                   /*RequiresNullTerminator=*/false,

@@ -18,9 +18,6 @@ std::string absolute_path(llvm::StringRef path);
 /// Where the runtime's sources, pybind11's headers and the CMake package are.
 std::string share_folder();
 
-/// Tells builds of the compiler apart, without reading all of it at each run.
-std::string compiler_stamp();
-
 llvm::Expected<std::string> read_file(llvm::StringRef path);
 
 /// Replaces the file in one step, making its folder if need be. Nobody sees it half written, and a

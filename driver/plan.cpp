@@ -10,6 +10,7 @@
 #include <llvm/Support/Unicode.h>
 
 #include "driver/files.h"
+#include "driver/own_files.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -138,7 +139,9 @@ class Planner {
 
     const bool in_place = is_same_file(folder, target);
     for (const llvm::StringRef file : *files) {
-      if (!in_place) plan_.copies.push_back({join_path(folder, file), join_path(target, file)});
+      const std::string from = join_path(folder, file);
+      if (!in_place && !is_earlier_output(from))
+        plan_.copies.push_back({from, join_path(target, file)});
       if (file.ends_with(".py")) add_member(folder, name, target, file);
     }
     plan_.package_folders.push_back(target);

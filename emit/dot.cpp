@@ -100,7 +100,8 @@ class GraphWriter {
 std::string emit_dot(const ir::Module& module) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  out << "digraph {\n  label=" << dot_label(module.name) << ";\n  labelloc=t;\n"
+  out << "// Drawn by py2cpp.\ndigraph {\n  label=" << dot_label(module.name)
+      << ";\n  labelloc=t;\n"
       << "  node [shape=box, fontname=monospace, fontsize=10];\n";
   for (size_t number = 0; number < module.functions.size(); ++number) {
     GraphWriter(module, number, out).write();

@@ -1,6 +1,7 @@
 """What is in the wheels that the hooks build."""
 
 import os
+import re
 import shutil
 import stat
 import tarfile
@@ -114,6 +115,28 @@ def test_drops_what_compiling_in_place_left(builder, tmp_path):
     wheel = builder.build_wheel(project, {"exclude": ["stale.py", "__init__.py"]}).wheel
     assert extensions_in(wheel) == ["shop/own"]
     assert [name for name in read_wheel(wheel) if name.endswith(".cpp")] == ["shop/own.cpp"]
+
+
+def test_a_relative_cache_folder_stays_out_of_the_wheel(builder, tmp_path):
+    project = write_project(tmp_path / "shop", "flit", ALWAYS)
+    env = {"PY2CPP_CACHE_DIR": "kept", "PY2CPP_CXXFLAGS": "-O0"}
+    wheel = builder.build_wheel(project, env=env).wheel
+    assert not [name for name in read_wheel(wheel) if name.startswith("kept/")]
+    assert list(project.glob("kept/*.pch"))
+
+
+def test_warns_of_a_module_that_dash_m_cannot_run(builder, tmp_path):
+    script = "if __name__ == '__main__':\n    pass\n"
+    files = {
+        "lone.py": script,
+        "space/cli.py": script,
+        "shop/cli.py": script,
+        "shop/__init__.py": "",
+    }
+    project = write_files(tmp_path / "tools", {f"src/{name}": text for name, text in files.items()})
+    write_files(project, {"pyproject.toml": f"[tool.py2cpp]\n{ALWAYS}"})
+    done = builder.build_wheel(project)
+    assert re.findall(r"cannot run (\S+)", done.stdout + done.stderr) == ["lone.py", "space/cli.py"]
 
 
 def read_only(builder, project):

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from support import Compiler, pythons, write_files
+from support import BUILD, Compiler, pythons, write_files
 
 FILES = {
     "shop/__init__.py": "",
@@ -69,6 +69,21 @@ def test_an_edit_rebuilds_the_modules_whose_types_it_changes(build, tmp_path):
 def test_a_new_stub_is_noticed(build, tmp_path):
     write_files(tmp_path, {"shop/items.pyi": "class Item:\n    price: float\n"})
     assert build() == {"sums"}
+
+
+def test_only_another_build_of_the_compiler_rebuilds_everything(build, py2cpp, tmp_path):
+    program = tmp_path / "installed" / "bin" / "py2cpp"
+    program.parent.mkdir(parents=True)
+    shutil.copy(py2cpp.executable, program)
+    (tmp_path / "installed" / "share").symlink_to(BUILD / "share")
+
+    class Installed(Compiler):
+        executable = program
+
+    assert not build(compiler=Installed(py2cpp.python))
+    with program.open("ab") as file:
+        file.write(b"changed")
+    assert len(build(compiler=Installed(py2cpp.python))) == 3
 
 
 def test_other_flags_rebuild_everything(build):

@@ -144,14 +144,24 @@ def origin_of(py2cpp, module, *path):
     return os.path.basename(py2cpp.python.run("-c", code, path=path).stdout.strip())
 
 
-def test_an_excluded_module_is_not_hidden_by_an_earlier_build(py2cpp, tmp_path):
+@pytest.mark.parametrize(("earlier", "emit"), [("out", "module"), ("out", "cpp"), (".", "module")])
+def test_an_excluded_module_is_not_hidden_by_an_earlier_build(py2cpp, tmp_path, earlier, emit):
     write_files(tmp_path, {"space/a.py": "", "space/b.py": ""})
-    py2cpp.compile("space", "out", cwd=tmp_path)
-    assert origin_of(py2cpp, "space.b", tmp_path / "out").endswith(".so")
+    py2cpp.compile("space", earlier, cwd=tmp_path)
+    assert origin_of(py2cpp, "space.b", tmp_path / earlier).endswith(".so")
 
-    py2cpp.compile("space", "out", "--exclude", "b.py", cwd=tmp_path)
+    py2cpp.compile("space", "out", "--exclude", "b.py", "--emit", emit, cwd=tmp_path)
     assert origin_of(py2cpp, "space.a", tmp_path / "out").endswith(".so")
     assert origin_of(py2cpp, "space.b", tmp_path / "out") == "b.py"
+
+
+def test_compiling_in_place_spares_the_users_files(py2cpp, tmp_path):
+    own = {"a.cpp": "int a;\n", "b" + py2cpp.python.extension_suffix: "from Cython\n"}
+    folder = write_files(tmp_path / "space", own | {"a.py": "", "b.py": "", "c.py": ""})
+    for _ in range(2):
+        py2cpp.compile("space", ".", "--exclude", "b.py", "--emit=cpp", cwd=tmp_path)
+    assert {name: (folder / name).read_text() for name in own} == own
+    assert sorted(path.name for path in folder.glob("*.cpp")) == ["a.cpp", "a.py2cpp.cpp", "c.cpp"]
 
 
 def test_a_lone_file_inside_a_package(py2cpp, tmp_path):

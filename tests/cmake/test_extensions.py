@@ -39,7 +39,10 @@ def test_the_example_package(py2cpp, tmp_path, generator, cxx):
 
     write_files(source, {"geometry/extra/größe.py": "SIZE = 7"})
     project.build()
+    write_files(source, {"geometry/units.txt": "metres"})
+    project.build()
     run(["cmake", "--install", project.binary, "--prefix", tmp_path / "site"])
+    assert (tmp_path / "site" / "geometry" / "units.txt").read_text() == "metres"
     shutil.rmtree(project.binary)
     extra = "import geometry.extra.größe as m; print(m.SIZE, m.__spec__.origin[-3:])"
     assert project.evaluate(AREA + extra, tmp_path / "site") == "6.0 .so\n7 .so\n"

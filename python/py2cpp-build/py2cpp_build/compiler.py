@@ -31,7 +31,8 @@ def add_extensions(root: Path, scratch: Path, settings: Settings) -> None:
     excludes = [f"--exclude={pattern}" for pattern in modules.exclusions(root, settings.exclude)]
     # Relative inputs keep the temporary folder's name out of messages and extensions.
     command = [*COMMAND, *inputs, f"--output={scratch}", *excludes, *options(settings)]
-    if subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, check=False).returncode != 0:
+    done = subprocess.run(command, cwd=root, env=variables(), stdin=subprocess.DEVNULL, check=False)
+    if done.returncode != 0:
         raise BuildError("py2cpp failed, as shown above")
 
     suffix = sysconfig.get_config_var("EXT_SUFFIX")
@@ -42,9 +43,19 @@ def add_extensions(root: Path, scratch: Path, settings: Settings) -> None:
         if (scratch / extension).exists() and not modules.extensions_of(root / source):
             shutil.move(scratch / extension, root / extension)
             added += 1
+            if modules.needs_source_to_run(root, source):
+                say(
+                    f"warning: 'python -m' cannot run {source} compiled; exclude it if that is used"
+                )
     if not added:
         raise BuildError(NOTHING_TO_COMPILE)
     say(f"compiled {added} module{'' if added == 1 else 's'}")
+
+
+def variables() -> dict[str, str]:
+    """The compiler runs inside the wheel, where a relative cache folder would end up."""
+    names = [name for name in ("PY2CPP_CACHE_DIR", "XDG_CACHE_HOME") if os.environ.get(name)]
+    return {**os.environ, **{name: os.path.abspath(os.environ[name]) for name in names}}
 
 
 def options(settings: Settings) -> list[str]:
@@ -73,6 +84,7 @@ def toolchain_fault(settings: Settings) -> str | None:
         done = subprocess.run(
             [*COMMAND, "empty.py", "--output=.", *options(harmless)],
             cwd=scratch,
+            env=variables(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",

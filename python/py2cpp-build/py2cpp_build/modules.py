@@ -15,7 +15,8 @@ TEST_FOLDERS = ("test", "tests")
 TEST_FILES = ("conftest.py", "test_*.py", "*_test.py", "tests.py")
 # The runtime in each of our extensions reads this variable.
 EXTENSION_MARK = b"PY2CPP_DISABLE"
-CPP_HEADING = re.compile(rb"//.*compiled by py2cpp")
+CPP_HEADING = re.compile(rb"// The Python module.*#include <py2cpp/runtime.h>", re.DOTALL)
+MAIN_GUARD = re.compile(rb"^if __name__ == .__main__.:", re.MULTILINE)
 
 
 def sources(root: Path) -> list[Path]:
@@ -61,6 +62,12 @@ def matches(path: Path, pattern: str) -> bool:
 def extensions_of(source: Path) -> list[Path]:
     """NAME.so and NAME.TAG.so."""
     return list(source.parent.glob(f"{glob.escape(source.stem)}.*so"))
+
+
+def needs_source_to_run(root: Path, source: Path) -> bool:
+    """Only a package's __init__.py can offer `python -m` the source of an extension."""
+    in_package = any((root / folder / "__init__.py").exists() for folder in source.parents)
+    return not in_package and bool(MAIN_GUARD.search((root / source).read_bytes()))
 
 
 def remove_earlier_outputs(root: Path) -> None:
