@@ -167,7 +167,10 @@ Builder::Values Builder::pop(int count) {
 }
 
 void Builder::drop_to(size_t depth) {
-  while (frame_.stack.size() > depth) emit(Opcode::KeepAlive, {pop()});
+  while (frame_.stack.size() > depth) {
+    // Nothing sees a constant go, so the instruction can still be repeated after that.
+    if (Op* value = pop(); !value->is(Opcode::Constant)) emit(Opcode::KeepAlive, {value});
+  }
 }
 
 }  // namespace py2cpp::frontend

@@ -93,10 +93,19 @@ class Preloader {
     CodeHints& hints = predictions_.codes.emplace_back();
     for (auto [index, slot] : llvm::enumerate(code.slots)) {
       hints.slots.push_back(slot_hint(code, slot, static_cast<int>(index)));
+      hints.defaults.push_back(default_hint(code, slot));
     }
     if (const Scope* function = function_of(code)) {
       hints.result = annotations_.result_of(*function);
     }
+  }
+
+  Type default_hint(const Code& code, const Slot& slot) {
+    const Scope* function = function_of(code);
+    const Bindings* variable = function ? find_bindings(*function, slot.name) : nullptr;
+    if (!variable || variable->front().default_value.form == Term::Form::Unknown)
+      return Kind::Never;
+    return values_.of_term(variable->front().default_value, names_.parent_of(*function));
   }
 
   Type slot_hint(const Code& code, const Slot& slot, int index) {
@@ -144,8 +153,7 @@ class Preloader {
     const bool is_shared = has_form(*variable, Binding::Form::Comprehension) &&
                            !has_form(*variable, Binding::Form::Parameter);
     const Type declared = is_shared ? Kind::Never : annotations_.declared(*variable, function);
-    const Binding& first = variable->front();
-    return first.form == Binding::Form::Parameter ? loosened(declared, first.value) : declared;
+    return loosened(declared, variable->front().default_value);
   }
 
   const Scope* function_of(const Code& code) const {

@@ -12,8 +12,9 @@
 namespace py2cpp::frontend {
 
 struct CodeHints {
-  std::vector<ir::Type> slots;  ///< Indexed like Code::slots; `never` where nothing is declared.
-  ir::Type result;              ///< What a call gives, or `never`.
+  std::vector<ir::Type> slots;     ///< Indexed like Code::slots; `never` where nothing is declared.
+  std::vector<ir::Type> defaults;  ///< Likewise; `never` where none is in sight.
+  ir::Type result;                 ///< What a call gives, or `never`.
 };
 
 struct Predictions {

@@ -54,7 +54,8 @@ static bool fromJSON(const Value& json, FunctionKind& out, Path path) {
 static bool fromJSON(const Value& json, Constant& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("type", out.type) && fields.map("text", out.text) &&
-         fields.mapOptional("bits", out.bits) && fields.mapOptional("is_name", out.is_name);
+         fields.mapOptional("bits", out.bits) && fields.mapOptional("is_name", out.is_name) &&
+         fields.mapOptional("names", out.names);
 }
 
 }  // namespace py2cpp::ir
@@ -84,8 +85,9 @@ static bool fromJSON(const Value& json, Binding::Form& out, Path path) {
 static bool fromJSON(const Value& json, Binding& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("form", out.form) && fields.map("annotation", out.annotation) &&
-         fields.mapOptional("value", out.value) && fields.mapOptional("scope", out.scope) &&
-         fields.mapOptional("constant", out.constant);
+         fields.mapOptional("value", out.value) &&
+         fields.mapOptional("default", out.default_value) &&
+         fields.mapOptional("scope", out.scope) && fields.mapOptional("constant", out.constant);
 }
 
 static bool fromJSON(const Value& json, AttributeStore& out, Path path) {
@@ -156,7 +158,8 @@ static bool fromJSON(const Value& json, Code& out, Path path) {
          fields.map("first_line", out.first_line) && fields.map("is_compiled", out.is_compiled) &&
          fields.map("lines", out.lines) && fields.map("excuse", out.excuse) &&
          fields.map("kind", out.kind) && fields.map("parameter_count", out.parameter_count) &&
-         fields.map("simple_parameters", out.simple_parameters) &&
+         fields.map("positional_only_count", out.positional_only_count) &&
+         fields.map("keyword_only_count", out.keyword_only_count) &&
          fields.map("has_star_args", out.has_star_args) &&
          fields.map("has_star_keywords", out.has_star_keywords) && fields.map("slots", out.slots) &&
          fields.map("instructions", out.instructions) &&

@@ -49,7 +49,8 @@ struct Code {
   bool is_compiled = false;
   ir::FunctionKind kind = ir::FunctionKind::Plain;
   int parameter_count = 0;  ///< With *args and **kwargs.
-  bool simple_parameters = true;
+  int positional_only_count = 0;
+  int keyword_only_count = 0;
   bool has_star_args = false;
   bool has_star_keywords = false;
   int scope = -1;  ///< Its index in Syntax::scopes, if it is the module, a def or a class.

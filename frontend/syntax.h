@@ -57,6 +57,7 @@ struct Binding {
 
   Form form = Form::Assignment;
   std::optional<Term> annotation;
+  Term default_value;  ///< Of a parameter.
   Term value;
   int scope = -1;
   int constant = -1;  ///< The place in the pool of a global's value, if that is a known int.

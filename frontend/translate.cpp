@@ -19,10 +19,12 @@ std::unique_ptr<ir::Function> declare(const Code& code, const CodeHints& hints) 
   function->line = code.first_line;
   function->kind = code.kind;
   function->parameter_count = code.parameter_count;
-  function->simple_parameters = code.simple_parameters;
+  function->positional_only_count = code.positional_only_count;
+  function->keyword_only_count = code.keyword_only_count;
+  function->has_star_parameters = code.has_star_args || code.has_star_keywords;
   function->result_hint = hints.result;
-  for (auto [slot, hint] : llvm::zip_equal(code.slots, hints.slots)) {
-    function->locals.push_back({slot.name, hint});
+  for (auto [slot, hint, default_hint] : llvm::zip_equal(code.slots, hints.slots, hints.defaults)) {
+    function->locals.push_back({slot.name, hint, default_hint});
   }
   return function;
 }

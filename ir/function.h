@@ -87,6 +87,7 @@ struct Block {
 struct Local {
   std::string name;
   Type hint = Kind::Never;  ///< From its annotation, or `never`; a `cell` for a cell's slot.
+  Type default_hint = Kind::Never;  ///< Of a parameter's default, if one is in sight.
   /// It has its argument or free cell throughout, so the slot needs no reference of its own.
   bool lent = false;
 };
@@ -100,15 +101,18 @@ class Function {
   int line = 0;
   FunctionKind kind = FunctionKind::Plain;
   std::vector<Local> locals;
-  int parameter_count = 0;          ///< The first locals, with *args and **kwargs.
-  bool simple_parameters = true;    ///< All of them can be passed by position.
-  Type result_hint = Kind::Never;   ///< What a call gives: from the annotation, or inferred.
-  Type result_type = Kind::Object;  ///< What the C++ function returns.
+  int parameter_count = 0;  ///< The first locals, with *args and **kwargs.
+  int positional_only_count = 0;
+  int keyword_only_count = 0;
+  bool has_star_parameters = false;  ///< *args or **kwargs.
+  Type result_hint = Kind::Never;    ///< What a call gives: from the annotation, or inferred.
+  Type result_type = Kind::Object;   ///< What the C++ function returns.
   /// In reverse postorder. The first one's parameters are the function's; a generator has none.
   std::vector<Block*> blocks;
 
   Block* entry() const { return blocks.front(); }
   bool is_resumable() const { return kind != FunctionKind::Plain; }
+  bool takes_all_by_position() const { return keyword_only_count == 0 && !has_star_parameters; }
   /// Whether a local has to be in the frame although no instruction says so: `super()` looks there.
   bool is_pinned(int64_t slot) const;
   unsigned op_count() const { return ops_.size(); }

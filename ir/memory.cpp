@@ -90,7 +90,8 @@ llvm::DenseSet<const Op*> find_rows(const Function& function) {
 bool outlasts(const Op* value, const Op* store) {
   if (!store->is(Opcode::StoreLocal, Opcode::ClearLocal) || store->text != "quiet") return false;
   while (value->is(Opcode::Retain, Opcode::PeekField, Opcode::PeekModuleAttr, Opcode::PeekCell,
-                   Opcode::ListAt, Opcode::TupleAt, Opcode::TupleItem)) {
+                   Opcode::ListAt, Opcode::TupleAt, Opcode::TupleItem, Opcode::PeekCallee,
+                   Opcode::PeekDefault, Opcode::PeekKeywordDefault)) {
     value = value->operands[value->is(Opcode::PeekField) ? 1 : 0];
   }
   if (value->is(Opcode::LoadLocal)) return value->number != store->number;
@@ -157,6 +158,9 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::GuardRecord:
     case Opcode::GuardMaker:
     case Opcode::GuardInlined:
+    case Opcode::PeekCallee:
+    case Opcode::PeekInitializer:
+    case Opcode::PeekDefault:
     case Opcode::PeekClassMethod:
     case Opcode::PeekOperator:
     case Opcode::ClassOf:
@@ -168,6 +172,8 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::PeekField:
     case Opcode::PeekMethod:
       return Region::Name;
+    case Opcode::PeekKeywordDefault:
+      return Region::AnyName;
     case Opcode::PeekCell:
       return Region::Cells;
     case Opcode::ListAt:
@@ -228,6 +234,8 @@ bool Memory::invalidates(const Changes& changes, const Op* read) const {
       return changes.everything;
     case Region::Name:
       return changes.everything || llvm::is_contained(changes.names, name_in(read));
+    case Region::AnyName:
+      return changes.everything || !changes.names.empty();
     case Region::Cells:
       return changes.everything || changes.cells;
     case Region::Items:

@@ -13,6 +13,7 @@ enum class Region : uint8_t {
   Nothing,  ///< What it gives never changes.
   Classes,  ///< What only unknown code changes: classes, layouts, and who holds an object.
   Name,     ///< The globals and attributes of one name.
+  AnyName,  ///< A dict that may also be one of globals or of fields.
   Cells,
   Items,    ///< The numbers and text in lists.
   Lengths,  ///< The lengths of lists, and where their items are.

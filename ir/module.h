@@ -20,6 +20,7 @@ struct Constant {
   int64_t bits = 0;
   std::string text;      ///< A name's own text, and a shortened repr of anything else. Valid UTF-8.
   bool is_name = false;  ///< It is a str that is an identifier.
+  std::vector<std::string> names;  ///< The items of a tuple that could be a call's keywords.
 };
 
 struct Global {

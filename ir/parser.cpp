@@ -114,7 +114,9 @@ class FunctionParser {
     if (in_.accept("code")) function_.code = in_.integer();
     if (in_.accept("line")) function_.line = in_.integer();
     if (in_.accept("parameters")) function_.parameter_count = in_.integer();
-    function_.simple_parameters = !in_.accept("keywords");
+    if (in_.accept("positional_only")) function_.positional_only_count = in_.integer();
+    if (in_.accept("keyword_only")) function_.keyword_only_count = in_.integer();
+    function_.has_star_parameters = in_.accept("stars");
     function_.result_type = parse_type_after(in_, ":", Kind::Object);
     function_.result_hint = parse_hint(in_);
     in_.expect("{");
@@ -126,6 +128,7 @@ class FunctionParser {
     local.name = in_.string();
     local.lent = in_.accept("lent");
     local.hint = parse_hint(in_);
+    local.default_hint = parse_type_after(in_, "default", Kind::Never);
     in_.expect_line_end();
   }
 
@@ -311,6 +314,7 @@ void parse_constant(Scanner& in, Module& module) {
   constant.text = in.string();
   constant.type = parse_type_after(in, ":", constant.is_name ? Kind::Str : Kind::Object);
   if (in.accept("=")) constant.bits = constant.type.is(Kind::Float) ? in.float_bits() : in.bits();
+  if (in.accept("names")) parse_list(in, [&] { constant.names.push_back(in.string()); });
 }
 
 void parse_image(Scanner& in, Module& module) {

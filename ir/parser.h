@@ -26,14 +26,16 @@
 // The type defaults to the one in the operation table, and the position to the one before. Values
 // and blocks may have any names, and be used before they are defined. The other statements are:
 //
-//   generator, coroutine, async_generator     in place of `function`; `keywords` after the count
-//                                             of parameters says that not all are positional
+//   generator, coroutine, async_generator     in place of `function`
+//   parameters 4 positional_only 1 keyword_only 1 stars     `stars` is for *args or **kwargs
+//   local "x" ~ float default int             what a parameter's default is predicted to be
 //   class "Name" custom { ... }               with lines `base "B"`, `argument "x"`, `field "x" ~
 //                                             type` and `member "m" ~ type`; `custom` is optional
 //   cell "name" ~ type
 //   untranslated "name" line 7 "reason" excused
 //   constant 3 name "x" : str                 a str that is an identifier
-//   none 4                                    the constant that is None, if that is not 0
+//   constant 4 "('x',)" : record[char] names "x"            a tuple that could be keywords
+//   none 5                                    the constant that is None, if that is not 0
 //   source "text"                             the next line of the Python source
 //   image "base64"                            the next piece of the image
 #pragma once

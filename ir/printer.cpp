@@ -116,7 +116,10 @@ class FunctionPrinter {
     if (function_.code != 0) out_ << " code " << function_.code;
     if (function_.line != 0) out_ << " line " << function_.line;
     if (function_.parameter_count != 0) out_ << " parameters " << function_.parameter_count;
-    if (!function_.simple_parameters) out_ << " keywords";
+    if (function_.positional_only_count != 0)
+      out_ << " positional_only " << function_.positional_only_count;
+    if (function_.keyword_only_count != 0) out_ << " keyword_only " << function_.keyword_only_count;
+    if (function_.has_star_parameters) out_ << " stars";
     if (!function_.result_type.is(Kind::Object)) out_ << " : " << function_.result_type.str();
     print_hint(function_.result_hint);
     out_ << " {\n";
@@ -125,6 +128,7 @@ class FunctionPrinter {
   void print_local(const Local& local) {
     out_ << "  local " << quoted(local.name) << (local.lent ? " lent" : "");
     print_hint(local.hint);
+    if (!local.default_hint.is(Kind::Never)) out_ << " default " << local.default_hint.str();
     out_ << '\n';
   }
 
@@ -246,6 +250,9 @@ void print_constants(raw_ostream& out, const Module& module) {
     if (constant.bits != 0) {
       out << " = " << number_text(constant.bits, type.is(Kind::Float), type.is(Kind::Word));
     }
+    llvm::ListSeparator comma;
+    if (!constant.names.empty()) out << " names ";
+    for (const std::string& name : constant.names) out << comma << quoted(name);
     out << '\n';
   }
   if (module.none != 0) out << "none " << module.none << '\n';

@@ -244,7 +244,7 @@ class ClueFinder {
     const bool is_class = target.is(Kind::Class);
     const ir::Function* callee = prediction_.callee(
         is_class ? prediction_.module().member(target.name(), "__init__") : target);
-    if (!callee || !callee->simple_parameters || callee->parameter_count == 0) return;
+    if (!callee || !callee->takes_all_by_position() || callee->parameter_count == 0) return;
     const auto parameters = llvm::ArrayRef(callee->locals)
                                 .take_front(callee->parameter_count)
                                 .drop_front(is_class || target.is(Kind::Bound) ? 1 : 0);

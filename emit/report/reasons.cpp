@@ -279,10 +279,11 @@ class Reasoner {
       return "A generator expression is resumed for each item. A plain loop is not.";
     }
     if (callee.is_resumable()) return whole() + " makes a generator or a coroutine.";
-    if (!callee.simple_parameters) {
-      return operand(0) +
-             " has `*args`, `**kwargs` or keyword-only parameters, so it is never "
-             "called directly.";
+    if (callee.has_star_parameters) {
+      return operand(0) + " has `*args` or `**kwargs`, so it is never called directly.";
+    }
+    if (callee.keyword_only_count > 0) {
+      return operand(0) + " has keyword-only parameters, which are bound at run time here.";
     }
     const int wanted = callee.parameter_count - (has_receiver ? 1 : 0);
     if (op_->is(Opcode::CallKeywords, Opcode::CallMethodKeywords)) {

@@ -6,6 +6,7 @@ from types import CodeType
 from . import Json
 
 LONGEST_TEXT = 60
+MOST_KEYWORDS = 15  # CPython passes any more in a dict.
 KINDS = {type(None): "none", bool: "bool", float: "float", bytes: "bytes"}
 
 
@@ -40,13 +41,21 @@ class Pool:
 
 
 def describe_constant(value: object) -> Json:
-    is_name = isinstance(value, str) and value.isidentifier()
     return {
         "type": type_of(value),
         "bits": bits_of(value),
-        "text": value if is_name else shortened(value),
-        "is_name": is_name,
+        "text": value if is_name(value) else shortened(value),
+        "is_name": is_name(value),
+        "names": value if could_be_keywords(value) else [],
     }
+
+
+def is_name(value: object) -> bool:
+    return isinstance(value, str) and value.isidentifier()
+
+
+def could_be_keywords(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) <= MOST_KEYWORDS and all(map(is_name, value))
 
 
 def kind_of(value: object) -> str:

@@ -164,8 +164,8 @@ class ScopeReader(ast.NodeVisitor):
         for parameter in (*positional, *node.args.kwonlyargs, node.args.vararg, node.args.kwarg):
             if parameter:
                 details = self._annotated(parameter.annotation)
-                if isinstance(default := defaults.get(parameter), ast.Constant):
-                    details["value"] = self.terms.value(default)
+                if default := defaults.get(parameter):
+                    details["default"] = self.terms.value(default)
                 scope.bind(parameter.arg, "parameter", **details)
         if positional and self.scope.form == "class":
             scope.receiver = positional[0].arg
@@ -220,7 +220,7 @@ class ScopeReader(ast.NodeVisitor):
     def _declaration_of(self, parameter: str) -> Json:
         match self.scope.bindings.get(self.scope.mangle(parameter)):
             case [{"annotation": annotation} as binding, *_]:
-                return {"annotation": annotation, "default": binding.get("value", UNKNOWN)}
+                return {"annotation": annotation, "default": binding.get("default", UNKNOWN)}
         return {}
 
     def _is_imported_initialiser(self) -> bool:

@@ -63,8 +63,8 @@ class Promotion {
 
   /// Whether the operation may take a borrowed value from the object that holds it.
   bool endangers(const Op* op, const Op* value) const {
-    // An iterator may be going over a dict of globals or of fields.
-    if (value->is(Opcode::StepKey, Opcode::StepItem) &&
+    // The dict that these read may be one of globals or of fields.
+    if (value->is(Opcode::StepKey, Opcode::StepItem, Opcode::PeekKeywordDefault) &&
         op->is(Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal))
       return true;
     switch (op->code) {

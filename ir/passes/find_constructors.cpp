@@ -8,7 +8,7 @@ namespace {
 
 /// Empty if the function does anything else.
 std::vector<std::string> stored_arguments(const Module& module, const Function& init) {
-  if (init.is_resumable() || !init.simple_parameters || init.blocks.size() != 1) return {};
+  if (init.is_resumable() || !init.takes_all_by_position() || init.blocks.size() != 1) return {};
   llvm::ArrayRef<Op*> parameters = init.entry()->parameters;
   std::vector<std::string> fields;
   for (const Op* op : init.entry()->ops) {

@@ -50,7 +50,7 @@ const Op* final_store(const Block* block) {
 std::optional<size_t> inlined_size(const Function& function) {
   size_t size = 0;
   size_t calls = 0;
-  bool is_repeatable = !function.is_resumable() && function.simple_parameters;
+  bool is_repeatable = !function.is_resumable() && !function.has_star_parameters;
   function.for_each_op([&](const Op* op) {
     if (is_dropped(op)) return;
     is_repeatable = is_repeatable && (can_be_repeated(op) || op == final_store(op->block));
@@ -231,7 +231,7 @@ class Inliner {
   static bool can_peek(const Op* load, const Users& users) {
     return load->is(Opcode::LoadMethod, Opcode::LoadOverridden) && load->state &&
            !is_checked(load) && llvm::all_of(users.of(load), [](const Op* user) {
-             return user->is(Opcode::Receiver, Opcode::CallDirect);
+             return user->is(Opcode::Receiver, Opcode::CallDirect, Opcode::PeekCallee);
            });
   }
 
@@ -243,6 +243,7 @@ class Inliner {
     load->block->ops.insert(llvm::find(load->block->ops, load), peek);
     for (Op* user : users.of(load)) {
       if (user->is(Opcode::Receiver)) user->replacement = user->operands[1];
+      if (user->is(Opcode::PeekCallee)) user->operands[0] = peek;
     }
     load->code = Opcode::UnmadeMethod;
     load->type = Kind::State;
@@ -257,7 +258,8 @@ class Inliner {
     auto operands = llvm::to_vector(call->operands);
     const Type right = operands[1]->hint;
     // Whatever else it gives might be NotImplemented.
-    if (!returns_only(callee, Opcode::MakeInstance, Opcode::Box) || parameters.size() != 2) {
+    if (!returns_only(callee, Opcode::MakeInstance, Opcode::Box) || parameters.size() != 2 ||
+        !callee.takes_all_by_position()) {
       return false;
     }
     const Type machine = parameters[1]->type.is_machine() ? parameters[1]->type : Type();

@@ -2,6 +2,7 @@
 //
 // Hints start at `never` and only widen. They flow within functions, and between them through
 // arguments, results, fields and cells, until nothing changes.
+#include "ir/binding.h"
 #include "ir/passes/growth.h"
 #include "ir/passes/hints.h"
 #include "ir/passes/passes.h"
@@ -151,6 +152,7 @@ class Predictor {
   void spread_from(Op* op);
   void spread_call(const Op* call);
   void spread_arguments(Type callee, llvm::ArrayRef<Type> arguments);
+  void spread_binding(Type callee, const Op* call, llvm::SmallVector<Type> implicit = {});
   void add_item(Op* container, Type key, Type item);
   Type hint_of(Op* op);
   Type variable_hint(const Op* op);
@@ -204,34 +206,38 @@ void Predictor::spread_from(Op* op) {
 
 void Predictor::spread_call(const Op* call) {
   const Op* callee = call->operands[0];
-  llvm::SmallVector<Type> arguments = hints_of(llvm::ArrayRef(call->operands).drop_front());
-  if (call->is(Opcode::CallKeywords, Opcode::CallMethodKeywords)) {
-    const Type keywords = module_.constants[call->number].type;
-    if (!keywords.is(Kind::Record)) return;
-    arguments.pop_back_n(keywords.arguments().size());
+  if (call->is(Opcode::CallMethod) && callee->is(Opcode::LoadMethod) &&
+      call->operands.size() == 3 && llvm::is_contained({"append", "add"}, name_in(callee))) {
+    add_item(callee->operands[0], Kind::Never, call->operands[2]->hint);
   }
-  if (callee->is(Opcode::LoadMethod) && arguments.size() == 2 &&
-      llvm::is_contained({"append", "add"}, name_in(callee))) {
-    add_item(callee->operands[0], Kind::Never, arguments[1]);
-  }
-  Type target = callee->hint;
-  if (target.is(Kind::Class)) {
-    const Type instance = Type::named(Kind::Instance, target.name());
-    if (auto found = module_.classes.find(target.name().str()); found != module_.classes.end()) {
-      for (auto [field, hint] : llvm::zip(found->second.arguments, arguments)) {
-        share(*field_hint(instance, field), hint);
-      }
+  const Type target = callee->hint;
+  if (target.is(Kind::Bound) != callee->type.is(Kind::Method)) return;
+  if (!target.is(Kind::Class)) return spread_binding(target, call);
+
+  const Type instance = Type::named(Kind::Instance, target.name());
+  if (auto found = module_.classes.find(target.name().str()); found != module_.classes.end()) {
+    const Binding binding = bind(module_, call, found->second).value_or(Binding());
+    for (auto [field, argument] : llvm::zip(found->second.arguments, binding)) {
+      if (argument) share(*field_hint(instance, field), argument->hint);
     }
-    arguments.insert(arguments.begin(), instance);
-    spread_arguments(module_.member(target.name(), "__init__"), arguments);
-  } else if (target.is(Kind::Bound) == callee->type.is(Kind::Method)) {
-    spread_arguments(target, arguments);
   }
+  spread_binding(module_.member(target.name(), "__init__"), call, {instance});
+}
+
+void Predictor::spread_binding(Type callee, const Op* call, llvm::SmallVector<Type> implicit) {
+  const Function* function = functions_.find(callee);
+  if (!function) return;
+  llvm::SmallVector<Type> arguments = std::move(implicit);
+  for (const Op* argument : bind(module_, call, *function, arguments.size()).value_or(Binding())) {
+    const Type hint = argument ? argument->hint : function->locals[arguments.size()].default_hint;
+    arguments.push_back(!argument && hint.is(Kind::Never) ? Kind::Object : hint);
+  }
+  spread_arguments(callee, arguments);
 }
 
 void Predictor::spread_arguments(Type callee, llvm::ArrayRef<Type> arguments) {
   Function* function = functions_.find(callee);
-  if (!function || !function->simple_parameters) return;
+  if (!function || function->has_star_parameters) return;
   for (auto [local, hint] :
        llvm::zip(llvm::MutableArrayRef(function->locals).take_front(function->parameter_count),
                  arguments)) {
@@ -242,7 +248,7 @@ void Predictor::spread_arguments(Type callee, llvm::ArrayRef<Type> arguments) {
 void Predictor::add_item(Op* container, Type key, Type item) {
   Op* origin = origin_of(container);
   const bool is_declared = origin->is(Opcode::Parameter) && origin->block->id == 0 &&
-      declared_.contains(&function_->locals[origin->number].hint);
+                           declared_.contains(&function_->locals[origin->number].hint);
   if (is_declared && item.is(Kind::Object)) return;
   Kind kind = origin->hint.kind();
   if (kind == Kind::Dict) absorb(origin->hint, Type(kind, {key, item}));

@@ -79,6 +79,7 @@ void Specialiser::visit(Op* op) {
     case Opcode::TakeItem:
       return take_item(op);
     case Opcode::CallMethod:
+    case Opcode::CallMethodKeywords:
       return call_method(op);
     case Opcode::Receiver:
       if (op->operands[0]->is(Opcode::BuiltinMethod)) rewriter_.replace(op->operands[1]);
@@ -127,6 +128,7 @@ void Specialiser::specialise(Op* op) {
     case Opcode::LoadMethod:
       return load_method(op);
     case Opcode::Call:
+    case Opcode::CallKeywords:
       return call(op);
     default:
       return;

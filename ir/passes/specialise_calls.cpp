@@ -23,7 +23,7 @@ bool has_subclasses(const Module& module, Type owner) {
 }
 
 bool can_pass(const Op* argument, const Op* parameter) {
-  if (!parameter->type.is_machine()) return true;
+  if (!argument || !parameter->type.is_machine()) return true;
   return argument->hint.is(Kind::Object) || argument->hint.present() == parameter->type.boxed() ||
          (argument->hint.is(Kind::Int) && parameter->type.is(Kind::U64));
 }
@@ -81,7 +81,7 @@ llvm::SmallVector<const Function*> Specialiser::overrides_for(const Op* load) co
   for (const std::string& name : llvm::make_first_range(module_.classes)) {
     if (!module_.inherits(name, owner.name())) continue;
     const Function* method = functions_.find(module_.member(name, name_in(load)));
-    if (method && !method->is_resumable() && method->simple_parameters) all.insert(method);
+    if (method && !method->is_resumable() && method->takes_all_by_position()) all.insert(method);
   }
   llvm::SmallVector<const Function*> best;
   for (const Function* model : all.getArrayRef().take_front(most_overrides)) {
@@ -96,7 +96,7 @@ llvm::SmallVector<const Function*> Specialiser::overrides_for(const Op* load) co
 
 void Specialiser::call(Op* op) {
   Type callee = op->operands[0]->hint;
-  if (callee.is(Kind::External)) {
+  if (callee.is(Kind::External) && op->is(Opcode::Call)) {
     call_builtin(op, callee.name(), llvm::ArrayRef(op->operands).drop_front());
   } else if (callee.is(Kind::Function)) {
     call_directly(op, Opcode::CallDirect, functions_.find(callee));
@@ -107,14 +107,18 @@ void Specialiser::call(Op* op) {
 
 void Specialiser::call_class(Op* op, llvm::StringRef name) {
   auto found = module_.classes.find(name.str());
-  const size_t fields = found == module_.classes.end() ? 0 : found->second.arguments.size();
+  Op* cls = op->operands[0];
   // A class that comes from anywhere else may well be a subclass.
-  if (fields > 0 && fields + 1 == op->operands.size() && op->operands[0]->is(Opcode::PeekGlobal)) {
-    rewriter_.emit(Opcode::GuardMaker, {op->operands[0]}, 0, name);
-    rewriter_.replace(rewriter_.emit(Opcode::MakeInstance, op->operands, 0, name));
-  } else {
+  const bool has_maker = found != module_.classes.end() && !found->second.arguments.empty() &&
+                         cls->is(Opcode::PeekGlobal);
+  std::optional<Binding> values = has_maker ? bind(module_, op, found->second) : std::nullopt;
+  if (!values || !bind_for_maker(op, name, *values)) {
     call_directly(op, Opcode::Construct, functions_.find(module_.member(name, "__init__")), 1);
+    return;
   }
+  values->insert(values->begin(), cls);
+  rewriter_.emit(Opcode::GuardMaker, {cls}, 0, name);
+  rewriter_.replace(rewriter_.emit(Opcode::MakeInstance, *values, 0, name));
 }
 
 void Specialiser::call_builtin(Op* op, llvm::StringRef name, llvm::ArrayRef<Op*> arguments) {
@@ -134,18 +138,22 @@ void Specialiser::guard_builtin(const Op* call) {
 /// Gives the new call, or null if the arguments do not fit.
 Op* Specialiser::call_directly(Op* op, Opcode code, const Function* callee,
                                size_t implicit_parameters) {
-  if (!callee || callee->is_resumable() || !callee->simple_parameters) return nullptr;
+  if (!callee || callee->is_resumable()) return nullptr;
+  std::optional<Binding> arguments = bind(module_, op, *callee, implicit_parameters);
+  if (!arguments) return nullptr;
   llvm::ArrayRef<Op*> parameters = callee->entry()->parameters;
-  auto arguments = llvm::ArrayRef(op->operands).drop_front();
-  if (parameters.size() != arguments.size() + implicit_parameters) return nullptr;
-  bool takes_self = op->is(Opcode::CallMethod) || code == Opcode::Construct;
+  const bool takes_self = op->operands[0]->type.is(Kind::Method) || code == Opcode::Construct;
   if (takes_self && parameters.front()->type.is_machine()) return nullptr;
   if (code == Opcode::Construct && !callee->result_type.is_object()) return nullptr;
   parameters = parameters.drop_front(implicit_parameters);
-  if (!llvm::equal(arguments, parameters, can_pass)) return nullptr;
+  if (!llvm::equal(*arguments, parameters, can_pass)) return nullptr;
+  if (!is_positional(op, *arguments) &&
+      (code != Opcode::CallDirect || !bind_for_function(op, *callee, *arguments))) {
+    return nullptr;
+  }
 
   llvm::SmallVector<Op*> operands = {op->operands[0]};
-  for (auto [argument, parameter] : llvm::zip_equal(arguments, parameters)) {
+  for (auto [argument, parameter] : llvm::zip_equal(*arguments, parameters)) {
     Type type = parameter->type;
     operands.push_back(type.is_machine() ? rewriter_.unbox(argument, type, /*keeps_identity=*/true)
                                          : argument);

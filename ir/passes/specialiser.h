@@ -5,6 +5,7 @@
 // have a family.
 #pragma once
 
+#include "ir/binding.h"
 #include "ir/dominators.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -58,6 +59,9 @@ class Specialiser {
   Op* call_directly(Op* op, Opcode code, const Function* callee, size_t implicit_parameters = 0);
   llvm::SmallVector<const Function*> overrides_for(const Op* load) const;
   void settle_result(Op* next);
+
+  bool bind_for_function(const Op* call, const Function& callee, Binding& binding);
+  bool bind_for_maker(const Op* call, llvm::StringRef name, Binding& binding);
 
   bool is_private_loop(const Op* iterate) const;
   void loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "dicts.h"
 #include "internals.h"
+#include "py2cpp/defaults.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -108,6 +110,15 @@ bool bind_parameters(PyFunctionObject* function, Arguments arguments, Object key
   }
   arguments.release_given();
   return true;
+}
+
+Object peek_keyword_default(Object function, int slot) {
+  const auto* code = reinterpret_cast<PyCodeObject*>(as_function(function)->func_code);
+  Object defaults = as_function(function)->func_kwdefaults;
+  Object name = PyTuple_GET_ITEM(code->co_localsplusnames, slot);
+  Object value = defaults ? find_in_dict(defaults, name).value : null;
+  if (!value) miss("default", "none");
+  return value;
 }
 
 }  // namespace py2cpp::runtime

@@ -11,6 +11,7 @@
 #include "internals.h"
 #include "shortcuts.h"
 #include "state.h"
+#include "support.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -129,12 +130,22 @@ PY2CPP_INLINE Arguments arguments_for(Method method, Arguments with_receiver) {
   return {items + 1, count - 1, given.without_first()};
 }
 
+/// Null if there are none.
+Object keyword_only_names(const PyCodeObject& code) {
+  if (code.co_kwonlyargcount == 0) return null;
+  return support::without_fail([&] {
+    return PyTuple_GetSlice(code.co_localsplusnames, code.co_argcount,
+                            code.co_argcount + code.co_kwonlyargcount);
+  });
+}
+
 template <typename Callee>
-Object box_and_call(Thread* thread, Callee callee, Values values) {
+Object box_and_call(Thread* thread, Callee callee, Values values, const Function* predicted) {
+  const support::Owned keywords(predicted ? keyword_only_names(*predicted->code) : null);
   const auto count = static_cast<uint32_t>(count_of(values));
   Object* objects = static_cast<Object*>(alloca((count + 1) * sizeof(Object))) + 1;
   unpack_values(values, objects);
-  return call_array(thread, callee, {objects, count, Given::all()});
+  return call_array(thread, callee, {objects, count, Given::all()}, keywords);
 }
 
 }  // namespace
@@ -155,12 +166,12 @@ Object call_array(Thread* thread, Method method, Arguments arguments, Object key
   return call_array(thread, method.callable, arguments_for(method, arguments), keywords);
 }
 
-Object call_boxing(Thread* thread, Object callee, Values arguments) {
-  return box_and_call(thread, callee, arguments);
+Object call_boxing(Thread* thread, Object callee, Values arguments, const Function* predicted) {
+  return box_and_call(thread, callee, arguments, predicted);
 }
 
-Object call_boxing(Thread* thread, Method method, Values arguments) {
-  return box_and_call(thread, method, arguments);
+Object call_boxing(Thread* thread, Method method, Values arguments, const Function* predicted) {
+  return box_and_call(thread, method, arguments, predicted);
 }
 
 }  // namespace py2cpp::runtime

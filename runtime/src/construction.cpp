@@ -78,6 +78,15 @@ std::string fields_in_order(const Blueprint& blueprint) {
   return fields;
 }
 
+/// Both kinds of name are interned. The fields must be in order.
+bool has_parameters_named_as_fields(const Blueprint& blueprint) {
+  const auto& code = *reinterpret_cast<PyCodeObject*>(blueprint.code);
+  return code.co_posonlyargcount <= 1 &&
+         std::ranges::equal(items_of(code.co_localsplusnames).subspan(1, blueprint.count),
+                            std::span(blueprint.stores, blueprint.count), {}, {},
+                            &Blueprint::Store::name);
+}
+
 }  // namespace
 
 bool bind_arguments(const PyFunctionObject& function, std::span<Object> given, Object keywords,
@@ -166,6 +175,7 @@ bool Maker::learn(Object callee) {
     return miss("class that only stores its arguments", "another");
   }
   retain(found->code);
+  takes_keywords_ = has_parameters_named_as_fields(*found);
   if (Object old = std::exchange(blueprint_, *found).code) support::release_later(old);
   return true;
 }

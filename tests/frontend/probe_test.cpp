@@ -60,7 +60,8 @@ async def run(): yield
   EXPECT_EQ(source.codes[method.parent].name, "C");
   EXPECT_EQ(method.first_line, 3);
   EXPECT_EQ(method.parameter_count, 5);
-  EXPECT_FALSE(method.simple_parameters);
+  EXPECT_EQ(method.keyword_only_count, 1);
+  EXPECT_TRUE(method.has_star_args && method.has_star_keywords);
   EXPECT_EQ(method.slots.size(), 6);
   EXPECT_EQ(method.slots[1].kind, SlotKind::Cell);
   EXPECT_EQ(source.constants[method.constant].type.str(), R"(function "C.m")");

@@ -33,8 +33,8 @@ class "Body" custom {
   member "move" ~ function "Body.move"
 }
 
-function "f" code 1 line 3 parameters 1 keywords : result[i64] ~ int {
-  local "n" lent ~ int
+function "f" code 1 line 3 parameters 1 positional_only 1 keyword_only 2 stars : result[i64] ~ int {
+  local "n" lent ~ int default none
   local "rest"
 b0(%0 [0] : i64 @3:0):
   %1 = locals 0=%0
@@ -62,6 +62,7 @@ constant 1 "None" : none
 constant 2 "-8" : int = -8
 constant 3 "0.1" : float = 0.1
 constant 4 "2**64-1" : word = 18446744073709551615
+constant 5 "keywords" : record[char, str] names "x", "by"
 none 1
 
 source ""

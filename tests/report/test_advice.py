@@ -138,19 +138,21 @@ def test_the_suggested_annotations_give_the_promised_grades(report, program):
 
 
 HELPERS = """
-def scale(x: float, by: float = 2.0) -> float:
-    return x * by
-def f(xs: list[float], d: float):
+class Lens:
+    def scale(self, x: float, by: float = 2.0) -> float: return x * by
+class Mirror(Lens):
+    def scale(self, x: float, by: float = 2.0) -> float: return -x * by
+def f(xs: list[float], d: float, lens: Lens):
 """
 LOOP = "t = 0.0\nfor x in xs:\n    {}\nreturn t"
 TRY = "try:\n        {}\n    except ZeroDivisionError:\n        pass"
 REWRITES = {
     "Pass every argument by position": (
-        LOOP.format("t += scale(x, by=d)"),
-        LOOP.format("t += scale(x, d)"),
+        LOOP.format("t += lens.scale(x, by=d)"),
+        LOOP.format("t += lens.scale(x, d)"),
     ),
-    "Pass every one": (LOOP.format("t += scale(x)"), LOOP.format("t += scale(x, 2.0)")),
-    "write `0.0` on line 4": (
+    "Pass every one": (LOOP.format("t += lens.scale(x)"), LOOP.format("t += lens.scale(x, 2.0)")),
+    "write `0.0` on line 6": (
         LOOP.format("t += x").replace("0.0", "0"),
         LOOP.format("t += x"),
     ),

@@ -36,9 +36,12 @@ Object call_unpacked(Object callee, Object positional, Object keywords = null);
 
 // Calls of a function that was predicted. If it is some other, the arguments are boxed.
 
-[[gnu::cold]] Object call_boxing(Thread* thread, Object callee, Values arguments);
+/// The last arguments are passed as any keyword-only parameters of `predicted`.
+[[gnu::cold]] Object call_boxing(Thread* thread, Object callee, Values arguments,
+                                 const Function* predicted = nullptr);
 /// The first argument is the receiver.
-[[gnu::cold]] Object call_boxing(Thread* thread, Method method, Values arguments);
+[[gnu::cold]] Object call_boxing(Thread* thread, Method method, Values arguments,
+                                 const Function* predicted = nullptr);
 
 template <auto Body>
 using ReturnOf = typename Signature<decltype(Body)>::Return;
@@ -62,7 +65,7 @@ PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Object callee, Types... argum
   if (is_function<Body, Info>(callee) && is_clear_to_call(thread, Info.code)) [[likely]] {
     return call_body<Body, Info>(thread, callee, arguments...);
   }
-  return call_boxing(thread, callee, Pack<Types...>(arguments...).values());
+  return call_boxing(thread, callee, Pack<Types...>(arguments...).values(), &Info);
 }
 
 template <auto Body, Function& Info, typename AnyFrame, typename Receiver, typename... Types>
@@ -79,7 +82,8 @@ PY2CPP_INLINE ReturnOf<Body> call(AnyFrame& frame, Method method, Receiver recei
       return call_body<Body, Info>(thread, method.callable, arguments...);
     }
   }
-  return call_boxing(thread, method, Pack<Receiver, Types...>(receiver, arguments...).values());
+  return call_boxing(thread, method, Pack<Receiver, Types...>(receiver, arguments...).values(),
+                     &Info);
 }
 
 // Calls of a method that subclasses override.

@@ -64,6 +64,14 @@ class Maker {
     return (is_known || learn(callee)) && can_omit_call(thread, blueprint_.code);
   }
 
+  /// The __init__ of a class that is accepted, if keywords that name the fields would reach them.
+  PY2CPP_INLINE Object peek_initializer(Thread* thread, Object callee) {
+    if (!accepts(thread, callee)) return null;
+    if (takes_keywords_) return reinterpret_cast<Object>(blueprint_.initializer);
+    miss("parameters named as the fields", "others");
+    return null;
+  }
+
   /// Misses if memory runs out.
   PY2CPP_INLINE Object make(Object type, auto... values) {
     const Object objects[] = {owned_object(values)...};
@@ -76,6 +84,7 @@ class Maker {
 
   const char* fields_;
   Blueprint blueprint_;
+  bool takes_keywords_ = false;
 };
 
 /// Clears the error, if there is no object.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "py2cpp/call.h"
+#include "py2cpp/defaults.h"
 #include "py2cpp/entry.h"
 #include "py2cpp/frame.h"
 #include "py2cpp/generator.h"

@@ -114,6 +114,10 @@ class CallWriter:
             yield f"alter(m, '{helper.name}', {change})"
             if "yield" not in helper.text:
                 yield f"patch(m.{helper.name}, '__code__', (lambda *_, **__: 7).__code__)"
+            if helper.optional:
+                value = self.any_value(helper.parameters[helper.optional])
+                yield f"patch(m.{helper.name}, '__defaults__', ({value},))"
+                yield f"patch(m.{helper.name}, '__kwdefaults__', {{'{helper.optional}': {value}}})"
         for method in self.surroundings.methods:
             yield f"alter(m.Record, '{method.name}', {change})"
 

@@ -27,6 +27,8 @@ class Function:
     name: str
     parameters: dict[str, str]  # Kinds, by name.
     text: str
+    optional: str | None = None  # The last parameter, if it has a default.
+    has_keyword_only: bool = False  # That one is.
 
 
 @dataclass
@@ -83,8 +85,21 @@ class FunctionWriter:
             body.insert(0, "global " + ", ".join(sorted(self.assigned_globals)))
         is_generator = any("yield" in statement for statement in body)
         returns = f" -> {KINDS[result_kind].annotation}" if result_kind and not is_generator else ""
-        head = f"def {name}({', '.join(map(self.declaration, self.parameters))}){returns}:\n"
-        return Function(name, self.parameters, head + indent("\n".join(body)))
+        declarations = [*map(self.declaration, self.parameters)]
+        optional = self.optional_parameter()
+        has_keyword_only = bool(optional) and self.rng.random() < 0.4
+        if optional:
+            declarations[-1] += f" = {self.fill_literal(self.parameters[optional])}"
+        if has_keyword_only:
+            declarations.insert(-1, "*")
+        text = f"def {name}({', '.join(declarations)}){returns}:\n" + indent("\n".join(body))
+        return Function(name, self.parameters, text, optional, has_keyword_only)
+
+    def optional_parameter(self):
+        if not self.is_helper or not self.parameters or self.rng.random() < 0.6:
+            return None
+        name, kind = [*self.parameters.items()][-1]
+        return name if KINDS[kind].literal else None
 
     def declaration(self, name):
         if name == "self" or self.rng.random() < 0.03:
@@ -223,9 +238,16 @@ class FunctionWriter:
 
     def call(self, function):
         names = [name for name in function.parameters if name != "self"]
-        arguments = [self.expression(function.parameters[name]) for name in names]
-        if names and self.rng.random() < 0.1:
-            arguments[-1] = f"{names[-1]}={arguments[-1]}"
+        keyword_count = self.rng.choice((0, 0, 0, 0, 1, len(names)))
+        by_position = names[: max(0, len(names) - max(keyword_count, function.has_keyword_only))]
+        by_keyword = names[len(by_position) :]
+        self.rng.shuffle(by_keyword)
+        omitted = function.optional if self.rng.random() < 0.6 else None
+        arguments = [
+            (f"{name}=" if name in by_keyword else "") + self.expression(function.parameters[name])
+            for name in by_position + by_keyword
+            if name != omitted
+        ]
         return f"{function.name}({', '.join(arguments)})"
 
 
