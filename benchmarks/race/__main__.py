@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from race import options, suite, table
+from race import compile_times, options, suite, table
 from race.baseline import Baseline, describe
 from race.contenders import Workshop
 from race.heat import run_heat
@@ -27,6 +27,11 @@ def run_race(arguments: argparse.Namespace, baseline: Baseline) -> list[Row]:
                     benchmark, arguments.contenders, workshop, arguments.scale, arguments.repeat
                 )
             )
+        if arguments.compile_times:
+            print("Timing the compilers", file=sys.stderr)
+            workshop = compile_times.warm_up(workshop)
+            for benchmark, row in zip(arguments.only, rows, strict=True):
+                row.compile_seconds = compile_times.time_compilers(benchmark, workshop)
     return rows
 
 
@@ -57,6 +62,9 @@ def main() -> int:
     print(table.render_speed(rows, arguments.contenders))
     print("\nPeak resident memory of the process, in MiB:\n")
     print(table.render_memory(rows, arguments.contenders))
+    if arguments.compile_times:
+        print("\nProcessor time to compile, in seconds:\n")
+        print(table.render_compile_times(rows))
     if arguments.json:
         write_json(arguments, baseline, rows)
     if arguments.chart:

@@ -1,6 +1,7 @@
 """Builds a benchmark with each contender."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from race.suite import Benchmark
 
 CXX = "clang++-19"
 TWIN_FLAGS = ("-std=c++20", "-O2", "-ffp-contract=off", "-shared", "-fPIC")
+CYTHONIZE = ["Cython.Build.Cythonize", "-3", "-i"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Workshop:
     baseline: Baseline
     build_dir: Path
     scratch: Path
+    cache: Path | None = None  # py2cpp's, if not the usual one.
 
     def extension_name(self, benchmark: Benchmark) -> str:
         return benchmark.name + self.baseline.extension_suffix
@@ -55,10 +58,10 @@ def download(requirement: str, workshop: Workshop) -> Path:
 
 
 def run_py2cpp(source: Path, workshop: Workshop) -> None:
-    """Never cached: the compiler is the thing that changes between races."""
     compiler = workshop.build_dir / "bin" / "py2cpp"
     options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
-    run_tool([str(compiler), str(source), *options], workshop.scratch)
+    settings = {"PY2CPP_CACHE_DIR": str(workshop.cache)} if workshop.cache else {}
+    run_tool([str(compiler), str(source), *options], workshop.scratch, **settings)
 
 
 def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
@@ -84,7 +87,7 @@ def build_with_mypyc(benchmark: Benchmark, workshop: Workshop) -> Program:
 
 
 def build_with_cython(benchmark: Benchmark, workshop: Workshop) -> Program:
-    return build_extension(benchmark, workshop, "Cython", ["Cython.Build.Cythonize", "-3", "-i"])
+    return build_extension(benchmark, workshop, "Cython", CYTHONIZE)
 
 
 def build_twin(benchmark: Benchmark, workshop: Workshop) -> Program | None:
@@ -126,9 +129,16 @@ def build_cached(
     return cached
 
 
-def run_tool(command: list[str], folder: Path) -> str:
+def run_tool(command: list[str], folder: Path, **settings: str) -> str:
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | settings,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
     except OSError as error:
         raise ContenderError("build failed", str(error)) from error
     if done.returncode != 0:

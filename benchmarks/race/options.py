@@ -35,6 +35,7 @@ def parse() -> argparse.Namespace:
     )
     add("--json", type=output_file, metavar="FILE", help="also write every timing to FILE")
     add("--chart", type=output_file, metavar="FILE", help="also draw the speed-ups in FILE")
+    add("--compile-times", action="store_true", help="also time py2cpp and Cython as they compile")
     return parser.parse_args()
 
 

@@ -37,6 +37,7 @@ class Row:
     seconds: dict[str, list[float]] = field(default_factory=dict)
     peak_bytes: dict[str, int] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    compile_seconds: dict[str, float] = field(default_factory=dict)
 
     def record(self, contender: str, lap: Lap) -> None:
         """Add one timing. The baseline runs first, so it sets the checksum."""

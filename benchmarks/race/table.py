@@ -1,5 +1,6 @@
 """Lays out a race's results as Markdown tables."""
 
+import statistics
 from collections.abc import Sequence
 
 from race.results import BASELINE, SUBJECT, Row, by_set, mean_speed_up, speed_ups
@@ -28,6 +29,18 @@ def render_memory(rows: Sequence[Row], contenders: Sequence[str]) -> str:
     return align(lines)
 
 
+def render_compile_times(rows: Sequence[Row]) -> str:
+    columns = {
+        name: [row.compile_seconds.get(name) for row in rows] for name in (SUBJECT, "cython")
+    }
+    lines = [["Benchmark", *(TITLES.get(name, name) for name in columns)]]
+    for row, *times in zip(rows, *columns.values(), strict=True):
+        lines.append([row.name, *map(format_seconds, times)])
+    known = [[each for each in times if each is not None] for times in columns.values()]
+    medians = [statistics.median(times) if times else None for times in known]
+    return align([*lines, ["**median**", *map(format_seconds, medians)]])
+
+
 def benchmark_cells(row: Row, contenders: Sequence[str]) -> list[str]:
     baseline = row.failures.get(BASELINE) or f"{min(row.seconds[BASELINE]):.3f}"
     ratios = [row.failures.get(name) or format_ratio(row.speed_up(name)) for name in contenders]
@@ -51,6 +64,10 @@ def format_ratio(ratio: float | None) -> str:
 
 def format_mebibytes(size: int | None) -> str:
     return ABSENT if size is None else f"{size / 2**20:.1f}"
+
+
+def format_seconds(seconds: float | None) -> str:
+    return ABSENT if seconds is None else f"{seconds:.1f}"
 
 
 def align(lines: list[list[str]]) -> str:

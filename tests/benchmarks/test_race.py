@@ -26,6 +26,14 @@ def test_reports_speed_and_memory(tmp_path):
     assert "Peak resident memory" in done.stdout
 
 
+def test_reports_compile_times(tmp_path):
+    options = ["--contenders", "py2cpp", "--compile-times", "--json", tmp_path / "race.json"]
+    done = race("--only", "sieve", *options)
+    (row,) = json.loads((tmp_path / "race.json").read_text())["benchmarks"]
+    assert "py2cpp" in row["compile_seconds"]
+    assert "**median**" in done.stdout
+
+
 def test_compiles_a_package_and_not_its_user(tmp_path):
     options = ["--contenders", "py2cpp,cython", "--json", tmp_path / "race.json"]
     race("--only", "use_mdurl", *options, python=Python.find(sys.executable))
