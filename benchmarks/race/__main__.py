@@ -57,7 +57,7 @@ def main() -> int:
         warning = "is not profile-optimised, which flatters every compiler"
         print(f"warning: {baseline.executable} {warning}", file=sys.stderr)
     rows = run_race(arguments, baseline)
-    method = f"scale {arguments.scale}, best of {arguments.repeat}"
+    method = f"scale {arguments.scale}, mean of {arguments.repeat}"
     print(f"Speed-up over CPython {baseline.version.split()[0]} ({method}):\n")
     print(table.render_speed(rows, arguments.contenders))
     print("\nPeak resident memory of the process, in MiB:\n")

@@ -18,7 +18,7 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("--python", default="/usr/bin/python3", metavar="EXE", help="baseline (%(default)s)")
     add("--scale", type=positive, default=10, metavar="N", help="amount of work (%(default)s)")
-    add("--repeat", type=positive, default=3, metavar="N", help="best of N runs (%(default)s)")
+    add("--repeat", type=positive, default=3, metavar="N", help="mean of N runs (%(default)s)")
     add(
         "--only",
         type=benchmarks,

@@ -54,10 +54,14 @@ class Row:
         self.peak_bytes.pop(contender, None)
         self.failures[contender] = summary
 
+    def mean_seconds(self, contender: str) -> float:
+        """Not the best: on a shared machine, that tells only who had the luckiest run."""
+        return statistics.fmean(self.seconds[contender])
+
     def speed_up(self, contender: str) -> float | None:
         if BASELINE not in self.seconds or contender not in self.seconds:
             return None
-        return min(self.seconds[BASELINE]) / min(self.seconds[contender])
+        return self.mean_seconds(BASELINE) / self.mean_seconds(contender)
 
 
 def speed_ups(rows: Sequence[Row], contender: str) -> list[float]:

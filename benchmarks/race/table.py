@@ -42,7 +42,7 @@ def render_compile_times(rows: Sequence[Row]) -> str:
 
 
 def benchmark_cells(row: Row, contenders: Sequence[str]) -> list[str]:
-    baseline = row.failures.get(BASELINE) or f"{min(row.seconds[BASELINE]):.3f}"
+    baseline = row.failures.get(BASELINE) or f"{row.mean_seconds(BASELINE):.3f}"
     ratios = [row.failures.get(name) or format_ratio(row.speed_up(name)) for name in contenders]
     return [row.name, baseline, *ratios, ABSENT if row.exits is None else str(row.exits)]
 
