@@ -55,7 +55,7 @@ static bool fromJSON(const Value& json, Constant& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("type", out.type) && fields.map("text", out.text) &&
          fields.mapOptional("bits", out.bits) && fields.mapOptional("is_name", out.is_name) &&
-         fields.mapOptional("names", out.names);
+         fields.mapOptional("names", out.names) && fields.mapOptional("bounds", out.bounds);
 }
 
 }  // namespace py2cpp::ir

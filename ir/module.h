@@ -21,6 +21,8 @@ struct Constant {
   std::string text;      ///< A name's own text, and a shortened repr of anything else. Valid UTF-8.
   bool is_name = false;  ///< It is a str that is an identifier.
   std::vector<std::string> names;  ///< The items of a tuple that could be a call's keywords.
+  /// For a slice of ints, which is a constant from 3.14 on: its start, stop and step, in the pool.
+  std::vector<int> bounds;
 };
 
 struct Global {

@@ -315,6 +315,15 @@ void parse_constant(Scanner& in, Module& module) {
   constant.type = parse_type_after(in, ":", constant.is_name ? Kind::Str : Kind::Object);
   if (in.accept("=")) constant.bits = constant.type.is(Kind::Float) ? in.float_bits() : in.bits();
   if (in.accept("names")) parse_list(in, [&] { constant.names.push_back(in.string()); });
+  if (!in.accept("bounds")) return;
+  const char* start = in.location();
+  parse_list(in, [&] { constant.bounds.push_back(in.integer()); });
+  auto is_earlier = [&](int bound) {
+    return bound >= 0 && bound + 1 < std::ssize(module.constants);
+  };
+  if (constant.bounds.size() != 3 || !llvm::all_of(constant.bounds, is_earlier)) {
+    in.fail_at(start, "expected three earlier constants");
+  }
 }
 
 void parse_image(Scanner& in, Module& module) {

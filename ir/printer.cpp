@@ -253,6 +253,8 @@ void print_constants(raw_ostream& out, const Module& module) {
     llvm::ListSeparator comma;
     if (!constant.names.empty()) out << " names ";
     for (const std::string& name : constant.names) out << comma << quoted(name);
+    if (!constant.bounds.empty()) out << " bounds ";
+    llvm::interleaveComma(constant.bounds, out);
     out << '\n';
   }
   if (module.none != 0) out << "none " << module.none << '\n';

@@ -64,6 +64,15 @@ std::optional<int64_t> constant_int(const Module& module, const Op* op) {
   return std::nullopt;
 }
 
+llvm::ArrayRef<int> constant_bounds(const Module& module, const Op* op) {
+  if (!op->is(Opcode::Constant)) return {};
+  return module.constants[op->number].bounds;
+}
+
+bool is_slice(const Module& module, const Op* op) {
+  return op->is(Opcode::BuildSlice) || !constant_bounds(module, op).empty();
+}
+
 Op* before_yield(const Op* yield, const Op* reloaded) {
   const Op* state = yield->state;
   if (!reloaded->is(Opcode::FrameLocal)) return state->operands[1 + reloaded->number];

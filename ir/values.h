@@ -40,6 +40,10 @@ bool takes_constant_time(const Op* op);
 /// The value of a constant int that fits int64_t, boxed or not.
 std::optional<int64_t> constant_int(const Module& module, const Op* op);
 
+/// The constants that are the start, stop and step of a constant slice, and none for anything else.
+llvm::ArrayRef<int> constant_bounds(const Module& module, const Op* op);
+bool is_slice(const Module& module, const Op* op);
+
 /// What a frame_local or a resumed stack entry was before the yield that it follows.
 Op* before_yield(const Op* yield, const Op* reloaded);
 

@@ -86,8 +86,9 @@ class Origins::Tracer {
         return follow_beyond(value, value.operand(0), path);
       case Opcode::GetItem:
         if (value.operand(0).hint().is(Kind::Instance)) return add_foreign(value, path);
-        return visit(value.operand(0),
-                     op->operands[1]->is(Opcode::BuildSlice) ? path : step::item + path);
+        return visit(value.operand(0), ir::is_slice(prediction_.module(), op->operands[1])
+                                           ? path
+                                           : step::item + path);
       case Opcode::TakeItem:
         return visit(value.operand(0), step::each + path);
       case Opcode::TupleItem:

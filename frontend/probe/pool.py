@@ -32,6 +32,10 @@ class Pool:
     def _describe(self, value: object) -> Json:
         if isinstance(value, str) and value.startswith(self._marker):
             return {"type": "object", "text": f"<hook{value.removeprefix(self._marker)}>"}
+        if isinstance(value, slice):
+            bounds = [value.start, value.stop, value.step]
+            if all(isinstance(bound, int | None) for bound in bounds):
+                return describe_constant(value) | {"bounds": [self.add(x) for x in bounds]}
         return describe_constant(value)
 
     def _append(self, value: object, description: Json) -> int:

@@ -194,7 +194,7 @@ void Predictor::spread_from(Op* op) {
     add_item(operands[1], Kind::Never, operands[0]->hint.item());
   } else if (op->is(Opcode::DictAdd)) {
     add_item(operands[2], operands[0]->hint, operands[1]->hint);
-  } else if (op->is(Opcode::SetItem)) {
+  } else if (op->is(Opcode::SetItem) && !is_slice(module_, operands[2])) {
     add_item(operands[1], operands[2]->hint, operands[0]->hint);
   } else if (op->is(Opcode::Binary)) {
     spread_arguments(operator_method(module_, op), hints_of(operands));
@@ -328,7 +328,7 @@ Type Predictor::container_hint(const Op* op) {
     case Opcode::GetItem:
       if (first.is(Kind::Instance))
         return result_of(module_.member(first.name(), "__getitem__"), {});
-      if (op->operands[1]->is(Opcode::BuildSlice)) return slice_hint(first);
+      if (is_slice(module_, op->operands[1])) return slice_hint(first);
       return item_hint(first, constant_int(module_, op->operands[1]));
     case Opcode::GetSlice:
       return slice_hint(first);

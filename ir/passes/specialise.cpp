@@ -101,14 +101,16 @@ void Specialiser::specialise(Op* op) {
     case Opcode::Truth:
       if (!try_fast_path(op, "truth", op->operands)) truth(op);
       return;
-    case Opcode::Contains:
     case Opcode::GetItem:
     case Opcode::SetItem:
+      if (!constant_bounds(module_, op->operands.back()).empty()) return constant_slice(op);
+      [[fallthrough]];
+    case Opcode::Contains:
       try_fast_path(op, op->info().name, op->operands);
       return;
     case Opcode::GetSlice:
     case Opcode::SetSlice:
-      return slice(op);
+      return slice(op, llvm::ArrayRef(op->operands).take_back(4));
     case Opcode::LoadGlobal:
       return load_global(op);
     case Opcode::StoreGlobal:

@@ -11,9 +11,18 @@ bool is_plain_bound(const Op* bound) { return is_missing(bound) || bound->hint.i
 
 }  // namespace
 
-void Specialiser::slice(Op* op) {
-  const bool stores = op->is(Opcode::SetSlice);
-  const auto parts = llvm::ArrayRef(op->operands).drop_front(stores ? 1 : 0);
+/// Where no fast path applies, the subscript keeps its slice, whose identity a class could see.
+void Specialiser::constant_slice(Op* op) {
+  llvm::SmallVector<Op*> parts = {op->operands[op->operands.size() - 2]};
+  for (int constant : constant_bounds(module_, op->operands.back())) {
+    Op* bound = parts.emplace_back(rewriter_.emit(Opcode::Constant, {}, constant));
+    bound->hint = bound->type = module_.constants[constant].type;
+  }
+  slice(op, parts);
+}
+
+void Specialiser::slice(Op* op, llvm::ArrayRef<Op*> parts) {
+  const bool stores = op->is(Opcode::SetSlice, Opcode::SetItem);
   Op* sequence = parts[0];
   const Type hint = sequence->hint.present();
   const int64_t step = is_missing(parts[3]) ? 1 : constant_int(module_, parts[3]).value_or(0);

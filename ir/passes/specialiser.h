@@ -46,7 +46,9 @@ class Specialiser {
   bool initialises(const Op* set_attr, const Class& owner);
   void store_cell(Op* op);
   void unpack(Op* op);
-  void slice(Op* op);
+  void constant_slice(Op* op);
+  /// `parts` are the sequence, the start, the stop and the step.
+  void slice(Op* op, llvm::ArrayRef<Op*> parts);
   void truth(Op* op);
   const Class* plain_owner(const Op* object, const Op* access) const;
 
