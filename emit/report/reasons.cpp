@@ -266,6 +266,9 @@ class Reasoner {
              (builtin_called_by(op_).empty() ? " is in another module" : " is a builtin") +
              ", and is called with objects.";
     }
+    if (const ir::Function* method = overridden_method(target)) {
+      if (std::string reason = about_binding(*method, true); !reason.empty()) return reason;
+    }
     if (target.op->is(Opcode::LoadMethod) && !is_vague(target.operand(0).hint())) {
       return whole() + " is a method of " + quoted(annotation_for(target.operand(0).hint())) +
              ", and is called with objects.";
@@ -274,10 +277,25 @@ class Reasoner {
     return "What " + operand(0) + " is shows only at run time, so it is called with objects.";
   }
 
+  /// The receiver's own version of a method that its subclasses replace, or null.
+  const ir::Function* overridden_method(Site load) const {
+    if (!load.op->is(Opcode::LoadMethod) || !load.hint().is(Kind::Callable)) return nullptr;
+    const Type owner = load.operand(0).hint();
+    if (!owner.is(Kind::Instance)) return nullptr;
+    return prediction_.callee(
+        prediction_.module().member(owner.name(), prediction_.name_in(load.op)));
+  }
+
   std::string about_own_call(const ir::Function& callee, bool has_receiver) const {
     if (is_comprehension(callee.name)) {
       return "A generator expression is resumed for each item. A plain loop is not.";
     }
+    if (std::string reason = about_binding(callee, has_receiver); !reason.empty()) return reason;
+    return "The arguments of " + whole() + " do not match the types that it is compiled for.";
+  }
+
+  /// Empty if the callee is a plain function that gets every argument by position.
+  std::string about_binding(const ir::Function& callee, bool has_receiver) const {
     if (callee.is_resumable()) return whole() + " makes a generator or a coroutine.";
     if (callee.has_star_parameters) {
       return operand(0) + " has `*args` or `**kwargs`, so it is never called directly.";
@@ -292,7 +310,7 @@ class Reasoner {
     if (std::ssize(arguments_of(op_)) < wanted) {
       return whole() + " leaves arguments to their defaults. Pass every one for a direct call.";
     }
-    return "The arguments of " + whole() + " do not match the types that it is compiled for.";
+    return "";
   }
 
   const Origins& origins_;
