@@ -1,7 +1,5 @@
 """`text += more` grows a str in place wherever CPython's does, and only if that cannot be seen."""
 
-import re
-
 from support import assert_same_output, write_files
 
 PROGRAM = """
@@ -58,9 +56,6 @@ PROGRAM = """
 def test_appends(compiler, tmp_path):
     source = write_files(tmp_path, {"appends.py": PROGRAM}) / "appends.py"
     assert_same_output(compiler, source, tmp_path / "out")
-    compiler.compile(source, tmp_path, "--emit=ir")
-    functions = re.findall(
-        r'^\w+ "(\w+)" code (.*?)^}', (tmp_path / "appends.ir").read_text(), re.M | re.S
-    )
+    functions = compiler.function_irs(source, tmp_path)
     growing = {name for name, body in functions if "add_to_local" in body}
     assert growing == {"guarded", "chosen", "doubled", "failed", "awaited", "sent"}

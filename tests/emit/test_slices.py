@@ -54,9 +54,6 @@ PROGRAM = """
 def test_literal_slices(compiler, tmp_path):
     source = write_files(tmp_path, {"sliced.py": PROGRAM}) / "sliced.py"
     assert_same_output(compiler, source, tmp_path / "out")
-    compiler.compile(source, tmp_path, "--emit=ir")
-    functions = re.findall(
-        r'^\w+ "(\w+)" code (.*?)^}', (tmp_path / "sliced.ir").read_text(), re.M | re.S
-    )
+    functions = compiler.function_irs(source, tmp_path)
     generic = {name for name, body in functions if re.search(r"\b[gs]et_(item|slice) ", body)}
     assert generic == {"unusual", "failed", "shared"}

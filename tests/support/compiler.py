@@ -1,5 +1,6 @@
 """The compiler under test."""
 
+import re
 from dataclasses import dataclass
 
 from support.files import BUILD
@@ -22,3 +23,9 @@ class Compiler:
         """Compiles a file or a package for this compiler's interpreter."""
         flags += ("--strict",) if strict else ()
         return self.run(source, "-o", out, "--python", self.python.executable, *flags, **options)
+
+    def function_irs(self, source, out):
+        """The name and the final IR of each function."""
+        self.compile(source, out, "--emit=ir")
+        text = (out / f"{source.stem}.ir").read_text()
+        return re.findall(r'^\w+ "(\w+)" code (.*?)^}', text, re.M | re.S)
