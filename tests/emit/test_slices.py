@@ -42,12 +42,29 @@ PROGRAM = """
     def shared(keys):
         return keys[1:2] is keys[1:2]
 
+    def gathered(rows: list[list[int]], words: list[str]):
+        seen = []
+        for row in rows:
+            seen.append(row[1:])
+        for word in words:
+            seen.append(word[:2])
+        return seen
+
+    def stamped(rows: list[list[int]]):
+        for row in rows:
+            row[:1] = [7, 8]
+        return rows[:2]
+
     def main():
         for function in copied, replaced, unusual, failed:
             print(function([1, 2, 3, 4]))
         print(copied((1, 2)), copied(b"ab"), trimmed("a\\u20acc"), trimmed(""), trimmed(Keys()))
         replaced(Keys())
         print(shared(Keys()))
+        # Each guard holds for a round, and then fails.
+        print(gathered([[1, 2], (3, 4), Keys(), [5, 6]], []))
+        print(gathered([], ["abc", b"def", Keys(), "ghi"]))
+        print(stamped([[1, 2], bytearray(b"ab"), Keys(), [5, 6]]))
 """
 
 
