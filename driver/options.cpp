@@ -25,8 +25,21 @@ Product parse_product(const std::string& name) {
   if (name == "module") return Product::Module;
   if (name == "cpp") return Product::Cpp;
   if (name == "ir") return Product::Ir;
+  if (name == "json") return Product::Json;
   if (name == "cfg") return Product::Graph;
-  throw po::error("--emit takes module, cpp, ir or cfg, not '" + name + "'");
+  if (name == "pyc") return Product::Bytecode;
+  throw po::error("--emit takes module, cpp, ir, json, cfg or pyc, not '" + name + "'");
+}
+
+bool parse_stage(const std::string& name) {
+  if (name == "frontend" || name == "native") return name == "frontend";
+  throw po::error("--stage takes frontend or native, not '" + name + "'");
+}
+
+unsigned parse_timeout(const std::string& text) {
+  unsigned seconds = 0;
+  if (!llvm::StringRef(text).getAsInteger(10, seconds) && seconds > 0) return seconds;
+  throw po::error("--plugin-timeout takes a positive number of seconds, not '" + text + "'");
 }
 
 std::string parse_optimization(const std::string& level) {
@@ -70,7 +83,9 @@ po::options_description describe(Options& options) {
   add("python", last_of(options.python)->value_name("EXE"),
       "build for this interpreter (default: python3 on PATH)");
   add("emit", parsed(options.product, parse_product)->value_name("KIND"),
-      "module (default), or stop at cpp, ir or cfg");
+      "module (default), cpp, pyc, or the IR as ir, json or cfg");
+  add("stage", parsed(options.stops_at_frontend, parse_stage)->value_name("STAGE"),
+      "which IR to write: frontend, or native (default)");
   add("report", parsed(options.report_path, parse_report_path)->value_name("FILE"),
       "write an HTML page on how native each line is, and why");
   add("strict", po::bool_switch(&options.strict), "fail if a function cannot be translated");
@@ -101,6 +116,10 @@ po::options_description describe(Options& options) {
   add("disable-pass", po::value(&options.disabled_passes)->value_name("PASS"),
       "leave out an optional pass; may be repeated");
   add("time-passes", po::bool_switch(&options.time_passes), "show how long each pass takes");
+  add("plugin", po::value(&options.plugins)->value_name("COMMAND"),
+      "run this program as a pass; may be repeated");
+  add("plugin-timeout", parsed(options.plugin_timeout, parse_timeout)->value_name("SECONDS"),
+      "how long a plugin may take over a module (default: 60)");
   add("list-passes", "print the passes, in order");
   add("quiet,q", po::bool_switch(&options.quiet), "show only warnings and errors");
   add("verbose,v", po::bool_switch(&options.verbose), "show each step and its time");
@@ -232,6 +251,8 @@ void read_environment(Options& options) {
 
 llvm::StringRef text_suffix(Product product) {
   if (product == Product::Ir) return ".ir";
+  if (product == Product::Json) return ".ir.json";
+  if (product == Product::Bytecode) return ".pyc";
   return product == Product::Graph ? ".dot" : ".cpp";
 }
 

@@ -10,7 +10,7 @@
 namespace py2cpp::driver {
 
 /// Where the pipeline stops.
-enum class Product : uint8_t { Module, Cpp, Ir, Graph };
+enum class Product : uint8_t { Module, Cpp, Ir, Json, Graph, Bytecode };
 
 /// That of the text which is written for each module.
 llvm::StringRef text_suffix(Product product);
@@ -53,6 +53,9 @@ struct Options {
   std::vector<std::string> disabled_passes;
   std::vector<std::string> printed_passes;
   bool time_passes = false;
+  bool stops_at_frontend = false;    ///< Write the IR of that stage, and run no passes.
+  std::vector<std::string> plugins;  ///< Commands, each with its arguments.
+  unsigned plugin_timeout = 60;      ///< In seconds.
 };
 
 llvm::Expected<Options> parse_options(int argc, const char* const* argv);

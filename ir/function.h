@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,21 @@ namespace py2cpp::ir {
 struct Block;
 struct Op;
 
+/// The rest of the place of an instruction's source, as `co_positions` gives it.
+struct Span {
+  int column = -1;  ///< In UTF-8 bytes, from 0; -1 if there is no span.
+  int end_line = 0;
+  int end_column = 0;
+
+  bool operator==(const Span&) const = default;
+};
+
 struct Position {
   int line = 0;    ///< 0 if the instruction has none.
   int offset = 0;  ///< Of the bytecode instruction, in bytes.
+  Span span;       ///< Only at the frontend stage.
+
+  bool operator==(const Position&) const = default;
 };
 
 struct Edge {
@@ -83,6 +96,9 @@ struct Block {
   void remove_parameters(llvm::function_ref<bool(const Op*)> unwanted);
 };
 
+/// Where a code object lists a local. A shared one is in both `co_varnames` and `co_cellvars`.
+enum class Storage : uint8_t { Plain, Shared, Cell, Free };
+
 /// One of the frame's slots, in CPython's order.
 struct Local {
   std::string name;
@@ -90,6 +106,7 @@ struct Local {
   Type default_hint = Kind::Never;  ///< Of a parameter's default, if one is in sight.
   /// It has its argument or free cell throughout, so the slot needs no reference of its own.
   bool lent = false;
+  Storage storage = Storage::Plain;  ///< Only at the frontend stage.
 };
 
 enum class FunctionKind : uint8_t { Plain, Generator, Coroutine, AsyncGenerator };
@@ -105,6 +122,8 @@ class Function {
   int positional_only_count = 0;
   int keyword_only_count = 0;
   bool has_star_parameters = false;  ///< *args or **kwargs.
+  int flags = 0;                     ///< Its `co_flags`. Only at the frontend stage.
+  std::optional<int> docstring;      ///< A constant. Only at the frontend stage.
   Type result_hint = Kind::Never;    ///< What a call gives: from the annotation, or inferred.
   Type result_type = Kind::Object;   ///< What the C++ function returns.
   /// In reverse postorder. The first one's parameters are the function's; a generator has none.

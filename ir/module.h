@@ -59,10 +59,20 @@ struct CodeLines {
   std::vector<int> lines;  ///< Those that its own instructions are on, in order.
 };
 
+enum class Stage : uint8_t {
+  /// All of the program, in generic operations. Every code object is a function, the module's body
+  /// first, and each constant's text is its whole value. There is no image, and nothing can exit:
+  /// there are no states, versions of locals or entry parameters.
+  Frontend,
+  /// The functions that become C++, over the bytecode in the image.
+  Native,
+};
+
 class Module {
  public:
   std::string name;
   int python_minor = 0;
+  Stage stage = Stage::Native;
   /// The marshalled bytecode and constants, which the run time loads.
   std::string image;
   std::vector<std::string> source_lines;  ///< Valid UTF-8, without line ends.

@@ -110,7 +110,9 @@ const Type::Node* Type::intern(Kind kind, llvm::ArrayRef<Type> arguments, llvm::
 
 Type::Type(Kind kind) : node_(intern(kind, {}, "")) {}
 Type::Type(Kind kind, llvm::ArrayRef<Type> arguments) : node_(intern(kind, arguments, "")) {}
-Type Type::named(Kind kind, llvm::StringRef name) { return Type(intern(kind, {}, name)); }
+Type Type::named(Kind kind, llvm::StringRef name, llvm::ArrayRef<Type> arguments) {
+  return Type(intern(kind, arguments, name));
+}
 
 Kind Type::kind() const { return node_->kind; }
 llvm::StringRef Type::name() const { return node_->name; }

@@ -27,6 +27,12 @@ namespace py2cpp::ir {
   KIND(Fields, "fields")                                                            \
   KIND(View, "view") /* [machine type] */                                           \
   KIND(State, "state")                                                              \
+  /* Types of C and C++. */                                                         \
+  KIND(Scalar, "scalar")       /* The number type with this name, such as int32. */ \
+  KIND(Array, "array")         /* [item]; the name is its length, in decimal. */    \
+  KIND(Struct, "struct")       /* The one with this name in Module::classes. */     \
+  KIND(Pointer, "pointer")     /* [pointee] */                                      \
+  KIND(Signature, "signature") /* [result, parameters...] */                        \
   /* Objects. Those from None to Range are of exactly that class. */                \
   KIND(Object, "object") /* The top of the lattice. */                              \
   KIND(None, "none")                                                                \
@@ -72,7 +78,7 @@ class Type {
   Type() : Type(Kind::Never) {}
   Type(Kind kind);  // NOLINT(google-explicit-constructor): a kind alone is a type.
   Type(Kind kind, llvm::ArrayRef<Type> arguments);
-  static Type named(Kind kind, llvm::StringRef name);
+  static Type named(Kind kind, llvm::StringRef name, llvm::ArrayRef<Type> arguments = {});
 
   Kind kind() const;
   llvm::StringRef name() const;

@@ -50,7 +50,7 @@ def test_help_and_version(py2cpp):
         ("-o out", "no input files"),
         ("m.py", "no output folder"),
         ("m.py -o out --stric", "unrecognised option '--stric'"),
-        ("m.py -o out --emit=exe", "--emit takes module, cpp, ir or cfg, not 'exe'"),
+        ("m.py -o out --emit=exe", "--emit takes module, cpp, ir, json, cfg or pyc, not 'exe'"),
         ("m.py -o out --print-after=inline", "--print-after: there is no pass 'inline'"),
         ("m.py -o out --disable-pass=all", "--disable-pass: there is no pass 'all'"),
         ("m.py -o out --disable-pass=guard-nans", "would be wrong without 'guard-nans'"),
