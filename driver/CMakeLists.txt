@@ -1,30 +1,6 @@
-py2cpp_component(driver
-  SOURCES
-    build.cpp
-    built_in_toolchain.cpp
-    cache.cpp
-    clang.cpp
-    depfile.cpp
-    diagnostics.cpp
-    external_toolchain.cpp
-    files.cpp
-    format.cpp
-    interpreter.cpp
-    interruption.cpp
-    options.cpp
-    own_files.cpp
-    passes.cpp
-    plan.cpp
-    process.cpp
-    processor.cpp
-    progress.cpp
-    report.cpp
-    script.cpp
-    source_tree.cpp
-    toolchain.cpp
-    translation.cpp
-    translation_cache.cpp
-  DEPENDS emit frontend ir)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp")
+py2cpp_component(driver SOURCES ${sources} DEPENDS emit frontend ir)
 py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
 py2cpp_embed_text(py2cpp_driver launch_script.py launch_script)
 target_link_libraries(py2cpp_driver PRIVATE Boost::program_options ${PY2CPP_CLANG_LIBRARY})
