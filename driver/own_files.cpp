@@ -20,7 +20,8 @@ bool is_own_text(llvm::StringRef path) {
   const std::string text = content_of(path);
   const bool is_cpp = text.starts_with("// The Python module") &&
                       llvm::StringRef(text).contains("#include <py2cpp/runtime.h>");
-  return is_cpp || text.starts_with("py2cpp_ir ") || text.starts_with("// Drawn by py2cpp");
+  const bool is_ir = text.starts_with("py2cpp_ir ") || text.starts_with("{\n  \"py2cpp_ir\": ");
+  return is_cpp || is_ir || text.starts_with("// Drawn by py2cpp");
 }
 
 bool is_own_extension(llvm::StringRef path) {

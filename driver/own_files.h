@@ -5,7 +5,7 @@
 
 namespace py2cpp::driver {
 
-/// Generated C++, IR or DOT.
+/// Generated C++, IR as text or JSON, or DOT.
 bool is_own_text(llvm::StringRef path);
 bool is_own_extension(llvm::StringRef path);
 

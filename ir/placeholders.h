@@ -11,6 +11,9 @@ inline bool mentions(const OpInfo& info, std::initializer_list<llvm::StringRef> 
                       [&](llvm::StringRef each) { return info.spelling.contains(each); });
 }
 
+/// The rows of one section of ops.def.
+inline bool is_frontend_only(Opcode code) { return code >= Opcode::LoadName && code < Opcode::Box; }
+
 inline bool needs_text(const OpInfo& info) {
   return mentions(info, {"$t", "$b", "$s", "$c", "$p", "$o"});
 }

@@ -1,11 +1,6 @@
 // Writes IR as text, leaving out whatever has its default value.
 #include "ir/printer.h"
 
-#include <array>
-#include <bit>
-#include <charconv>
-#include <cmath>
-
 #include "ir/placeholders.h"
 #include "ir/text_format.h"
 #include "llvm/ADT/DenseMap.h"
@@ -36,24 +31,11 @@ std::string escaped(StringRef text, StringRef special) {
 
 std::string quoted(StringRef text) { return '"' + escaped(text, "\"\\") + '"'; }
 
-/// The shortest spelling that reads back exactly.
-std::string float_text(int64_t bits) {
-  const auto value = std::bit_cast<double>(bits);
-  if (!std::isfinite(value)) return "0x" + llvm::utohexstr(bits);
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr};
-}
-
-std::string number_text(int64_t number, bool is_float, bool is_unsigned) {
-  if (is_float) return float_text(number);
-  return is_unsigned ? llvm::utostr(number) : llvm::itostr(number);
-}
-
-/// A zero that means something is shown.
-bool shows_number(const Op& op) {
-  const bool is_literal = op.info().name.ends_with("_literal");
-  return op.number != default_number(op.code) || is_literal || op.is(Opcode::State) ||
-         names_constant(op.info()) || names_local(op.info()) || mentions(op.info(), {"$n", "$f"});
+/// A constant can be of any length at the frontend stage, and be mentioned any number of times.
+std::string shortened(StringRef text) {
+  size_t length = 100;
+  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;
+  return text.take_front(length).str() + (length < text.size() ? "..." : "");
 }
 
 template <typename Range>
@@ -64,12 +46,9 @@ bool has_index(const Range& range, int64_t index) {
 class FunctionPrinter {
  public:
   FunctionPrinter(const Function& function, const Module& module, raw_ostream& out)
-      : function_(function), module_(module), out_(out) {
+      : function_(function), module_(module), out_(out), value_numbers_(written_ids(function)) {
     for (const Block* block : function.blocks)
       block_numbers_.try_emplace(block, block_numbers_.size());
-    function.for_each_op([&](const Op* op) {
-      if (!op->type.is(Kind::Void)) value_numbers_.try_emplace(op, value_numbers_.size());
-    });
   }
 
   void print_function() {
@@ -112,7 +91,7 @@ class FunctionPrinter {
 
  private:
   void print_signature() {
-    out_ << function_keywords[static_cast<size_t>(function_.kind)] << ' ' << quoted(function_.name);
+    out_ << keyword_of(function_.kind) << ' ' << quoted(function_.name);
     if (function_.code != 0) out_ << " code " << function_.code;
     if (function_.line != 0) out_ << " line " << function_.line;
     if (function_.parameter_count != 0) out_ << " parameters " << function_.parameter_count;
@@ -120,13 +99,17 @@ class FunctionPrinter {
       out_ << " positional_only " << function_.positional_only_count;
     if (function_.keyword_only_count != 0) out_ << " keyword_only " << function_.keyword_only_count;
     if (function_.has_star_parameters) out_ << " stars";
+    if (function_.flags != 0) out_ << " flags " << function_.flags;
+    if (function_.docstring) out_ << " docstring " << *function_.docstring;
     if (!function_.result_type.is(Kind::Object)) out_ << " : " << function_.result_type.str();
     print_hint(function_.result_hint);
     out_ << " {\n";
   }
 
   void print_local(const Local& local) {
-    out_ << "  local " << quoted(local.name) << (local.lent ? " lent" : "");
+    out_ << "  local " << quoted(local.name);
+    if (local.storage != Storage::Plain) out_ << ' ' << keyword_of(local.storage);
+    if (local.lent) out_ << " lent";
     print_hint(local.hint);
     if (!local.default_hint.is(Kind::Never)) out_ << " default " << local.default_hint.str();
     out_ << '\n';
@@ -141,8 +124,7 @@ class FunctionPrinter {
 
   void print_number(const Op& op) {
     if (!shows_number(op)) return;
-    out_ << " [" << number_text(op.number, op.is(Opcode::FloatLiteral), op.is(Opcode::WordLiteral))
-         << ']';
+    out_ << " [" << number_text(op.number, notation_of(op)) << ']';
   }
 
   void print_operands(const Op& op) {
@@ -176,10 +158,13 @@ class FunctionPrinter {
   }
 
   void print_origin(const Op& op) {
-    if (op.variable >= 0) out_ << " variable " << op.variable;
-    if (op.position.line == position_.line && op.position.offset == position_.offset) return;
+    if (op.variable != -1) out_ << " variable " << op.variable;
+    if (op.position == position_) return;
     position_ = op.position;
     out_ << " @" << position_.line << ':' << position_.offset;
+    if (const Span& span = position_.span; span != Span()) {
+      out_ << " span " << span.column << ':' << span.end_line << ':' << span.end_column;
+    }
   }
 
   void print_comment(const Op& op) {
@@ -191,7 +176,7 @@ class FunctionPrinter {
     } else if (names_function(op.info()) && has_index(module_.functions, op.number)) {
       comment = module_.functions[op.number]->name;
     }
-    if (!comment.empty()) out_ << "  ; " << escaped(comment, "");
+    if (!comment.empty()) out_ << "  ; " << escaped(shortened(comment), "");
   }
 
   std::string name_of(const Block* block) const { return "b" + number_in(block_numbers_, block); }
@@ -244,11 +229,10 @@ void print_untranslated(raw_ostream& out, const Module& module) {
 
 void print_constants(raw_ostream& out, const Module& module) {
   for (auto [index, constant] : llvm::enumerate(module.constants)) {
-    const Type type = constant.type;
     out << "constant " << index << (constant.is_name ? " name " : " ") << quoted(constant.text)
-        << " : " << type.str();
+        << " : " << constant.type.str();
     if (constant.bits != 0) {
-      out << " = " << number_text(constant.bits, type.is(Kind::Float), type.is(Kind::Word));
+      out << " = " << number_text(constant.bits, notation_of(constant));
     }
     llvm::ListSeparator comma;
     if (!constant.names.empty()) out << " names ";
@@ -258,6 +242,16 @@ void print_constants(raw_ostream& out, const Module& module) {
     out << '\n';
   }
   if (module.none != 0) out << "none " << module.none << '\n';
+}
+
+void print_codes(raw_ostream& out, const Module& module) {
+  for (const CodeLines& code : module.codes) {
+    out << "code " << quoted(code.name);
+    if (code.parent != -1) out << " parent " << code.parent;
+    out << " line " << code.first_line << (code.lines.empty() ? "" : " lines ");
+    llvm::interleaveComma(code.lines, out);
+    out << '\n';
+  }
 }
 
 void print_source(raw_ostream& out, const Module& module) {
@@ -280,15 +274,16 @@ std::string print(const Module& module) {
     if (!StringRef(text).ends_with("\n\n")) out << '\n';
   };
 
-  out << "py2cpp_ir " << text_format_version << " python 3." << module.python_minor << '\n';
+  out << "py2cpp_ir " << format_version << " python 3." << module.python_minor << '\n';
   if (!module.name.empty()) out << "module " << quoted(module.name) << '\n';
+  if (module.stage != Stage::Native) out << "stage " << keyword_of(module.stage) << '\n';
   print_untranslated(out, module);
   print_predictions(out, module);
   for (const auto& function : module.functions) {
     start_paragraph();
     FunctionPrinter(*function, module, out).print_function();
   }
-  for (auto print_section : {print_constants, print_source, print_image}) {
+  for (auto print_section : {print_constants, print_codes, print_source, print_image}) {
     start_paragraph();
     print_section(out, module);
   }

@@ -1,4 +1,4 @@
-// Writes IR as text, which ir/parser.h reads back and describes.
+// Writes IR as text, which ir/parser.h reads back and docs/ir.md describes.
 #pragma once
 
 #include <string>

@@ -4,8 +4,9 @@
 #include <bit>
 #include <charconv>
 
+#include "ir/reading.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -71,6 +72,7 @@ std::string Scanner::string() {
     }
   }
   if (!accept("\"")) fail_at(start, "the string has no end");
+  if (!llvm::json::isUTF8(result)) fail_at(start, "the string is not valid UTF-8");
   return result;
 }
 
@@ -108,10 +110,7 @@ int64_t Scanner::float_bits() {
 
 void Scanner::fail_at(const char* location, const llvm::Twine& message) {
   if (!fault_.empty()) return;
-  const llvm::StringRef before = text_.take_front(location - text_.data());
-  const size_t line_start = before.rfind('\n') + 1;  // Zero if there is no line before.
-  fault_ = llvm::formatv("{0}:{1}: {2}", before.count('\n') + 1, before.size() - line_start + 1,
-                         message.str());
+  fault_ = line_and_column(text_, location - text_.data()) + ": " + message.str();
   rest_ = text_.substr(text_.size());
 }
 

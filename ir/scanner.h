@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "ir/text_format.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
@@ -33,10 +34,7 @@ class Scanner {
   llvm::StringRef word(llvm::StringRef what);
   std::string string();
   int integer();
-  /// Any signed or unsigned 64-bit integer.
-  int64_t bits();
-  /// The bits of a decimal number, or the bits themselves in hexadecimal.
-  int64_t float_bits();
+  int64_t number(Notation notation) { return notation == Notation::Float ? float_bits() : bits(); }
 
   void fail(const llvm::Twine& message) { fail_at(location(), message); }
   void fail_at(const char* location, const llvm::Twine& message);
@@ -46,6 +44,10 @@ class Scanner {
  private:
   void advance(size_t length);
   void skip_blank_lines();
+  /// Any signed or unsigned 64-bit integer.
+  int64_t bits();
+  /// The bits of a decimal number, or the bits themselves in hexadecimal.
+  int64_t float_bits();
   template <typename Number>
   bool read_number(Number& number);
 

@@ -20,7 +20,8 @@ llvm::Error report(const verifier::Fault& fault, const Function& function, const
 llvm::Error verify(const Module& module) {
   using namespace verifier;
   for (const auto& function : module.functions) {
-    for (auto check : {check_graph, check_dominance, check_operations, check_ownership}) {
+    for (auto check :
+         {check_graph, check_dominance, check_stage, check_operations, check_ownership}) {
       if (Finding fault = check(*function, module)) return report(*fault, *function, module);
     }
   }

@@ -20,6 +20,8 @@ using Finding = std::optional<Fault>;
 Finding check_graph(const Function& function, const Module& module);
 /// Every value is defined wherever it is used.
 Finding check_dominance(const Function& function, const Module& module);
+/// Nothing belongs to the other stage.
+Finding check_stage(const Function& function, const Module& module);
 /// Each operation agrees with its row of the table.
 Finding check_operations(const Function& function, const Module& module);
 /// References are neither leaked nor used after they are gone, once they have been counted.

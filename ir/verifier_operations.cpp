@@ -64,8 +64,9 @@ Complaint check_result(const Op& op, const Function& /*function*/, const Module&
   return "its result cannot be of type " + op.type.str();
 }
 
-Complaint check_state(const Op& op, const Function& function, const Module& /*module*/) {
+Complaint check_state(const Op& op, const Function& function, const Module& module) {
   if (op.is(Opcode::Yield) && !function.is_resumable()) return "the function cannot be suspended";
+  if (module.stage == Stage::Frontend) return {};
   if (op.state) return op.state->is(Opcode::State) ? Complaint() : "its state is not a `state`";
   return op.info().exits() || op.is(Opcode::Yield) ? Complaint("it has no state") : Complaint();
 }
@@ -96,8 +97,9 @@ Complaint check_placeholders(const Op& op, const Function& function, const Modul
   return {};
 }
 
-Finding check_signature(const Function& function) {
-  const size_t expected = function.is_resumable() ? 0 : function.parameter_count;
+Finding check_signature(const Function& function, const Module& module) {
+  const bool uses_frame = function.is_resumable() || module.stage == Stage::Frontend;
+  const size_t expected = uses_frame ? 0 : function.parameter_count;
   const size_t found = function.entry()->parameters.size();
   if (found == expected) return {};
   return Fault{llvm::formatv("its entry has {0} parameters, not {1}", found, expected)};
@@ -106,7 +108,7 @@ Finding check_signature(const Function& function) {
 }  // namespace
 
 Finding check_operations(const Function& function, const Module& module) {
-  Finding fault = check_signature(function);
+  Finding fault = check_signature(function, module);
   function.for_each_op([&](const Op* op) {
     for (auto check : {check_operands, check_arguments, check_result, check_state, check_slots,
                        check_placeholders}) {

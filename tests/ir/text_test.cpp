@@ -5,6 +5,8 @@
 
 #include "ir/parser.h"
 #include "ir/printer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "sample_texts.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -21,58 +23,15 @@ std::string function_of(const std::string& body) {
   return header + "\nfunction \"f\" {\n" + body + "}\n";
 }
 
-const std::string everything = R"(py2cpp_ir 1 python 3.14
-module "größe"
-untranslated "g" line 9 "it is \"odd\"" excused
-global "SIZE" ~ int constant 2
-global "table" ~ dict[str, list[instance "Body"]]
-cell "c" ~ never
-class "Body" custom {
-  base "Base"
-  field "x" ~ float
-  member "move" ~ function "Body.move"
+TEST(Text, ReadsBackAsItWasPrinted) {
+  EXPECT_EQ(reprinted(everything), everything);
+  EXPECT_EQ(reprinted(frontend_sample), frontend_sample);
 }
 
-function "f" code 1 line 3 parameters 1 positional_only 1 keyword_only 2 stars : result[i64] ~ int {
-  local "n" lent ~ int default none
-  local "rest"
-b0(%0 [0] : i64 @3:0):
-  %1 = locals 0=%0
-  %2 = state [0] %1, %0 @4:2
-  %3 = int_neg %0 state %2 variable 1
-  %4 = load_global [0] ~ float  ; SIZE
-  %5 = unary "neg" %4 cleanup(%4) @5:10
-  check -> b1, b3
-b1:
-  jump -> b2(%3, %5)
-b2(%6 [1] : i64, %7 ~ float):
-  store_global [0] %7  ; SIZE
-  return %6
-b3:
-  unwind @0:0
+TEST(Text, TakesAByteOrderMarkAndWindowsLineEnds) {
+  const std::string saved = "\xEF\xBB\xBF" + llvm::join(llvm::split(everything, '\n'), "\r\n");
+  EXPECT_EQ(reprinted(saved), everything);
 }
-
-async_generator "h" {
-b0:
-  unwind
-}
-
-constant 0 name "SIZE" : str
-constant 1 "None" : none
-constant 2 "-8" : int = -8
-constant 3 "0.1" : float = 0.1
-constant 4 "2**64-1" : word = 18446744073709551615
-constant 5 "keywords" : record[char, str] names "x", "by"
-constant 6 "-8:" : object bounds 2, 1, 1
-none 1
-
-source ""
-source "\09x = '\\' ; \00"
-
-image "AP8K"
-)";
-
-TEST(Text, ReadsBackAsItWasPrinted) { EXPECT_EQ(reprinted(everything), everything); }
 
 TEST(Text, FillsInTheModule) {
   const auto module = llvm::cantFail(parse(everything));
@@ -133,7 +92,12 @@ TEST(Text, ShowsAValueThatIsNotInTheFunction) {
 TEST(Text, ReportsAFaultInTheModule) {
   const std::pair<std::string, std::string> cases[] = {
       {"", "1:1: expected 'py2cpp_ir'"},
-      {"py2cpp_ir 2 python 3.11", "1:11: only format 1 can be read"},
+      {"py2cpp_ir 2 python 3.11",
+       "1:11: format 2 needs a newer py2cpp; this one reads up to format 1"},
+      {"\xFF\xFEp", "1:1: the input is in UTF-16 or UTF-32; save it as UTF-8"},
+      {header + "module \"\xE9\"", "2:9: this is not valid UTF-8"},
+      {header + R"(module "\E9")", "2:8: the string is not valid UTF-8"},
+      {header + "stage last", "2:7: expected 'frontend' or 'native'"},
       {header + "func", "2:1: expected a statement, such as 'function' or 'constant'"},
       {header + "module m", "2:8: expected a string"},
       {header + "module \"m\n\"", "2:8: the string has no end"},

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "ir/parser.h"
+#include "sample_texts.h"
 
 namespace py2cpp::ir {
 namespace {
@@ -46,6 +47,21 @@ TEST(Verifier, AcceptsSoundFunctions) {
   EXPECT_EQ(fault_in("%y = get_iter %x\n check -> ok, failed\n ok:\n return %y\n failed:\n unwind"),
             "");
   EXPECT_EQ(fault_in(*module_of("%n = int_literal [1]\n return %n", ": result[i64]")), "");
+}
+
+TEST(Verifier, KeepsTheStagesApart) {
+  auto frontend_fault_in = [](const std::string& lines) {
+    std::string text = frontend_sample;
+    text.insert(text.find("  return %1"), lines + '\n');
+    return fault_in(*llvm::cantFail(parse(text)));
+  };
+  EXPECT_EQ(frontend_fault_in(""), "");
+  EXPECT_THAT(frontend_fault_in("%a = locals"), EndsWith("not an operation of the frontend stage"));
+  EXPECT_THAT(frontend_fault_in("guard_constant [0] %1"), EndsWith("of the frontend stage"));
+  EXPECT_THAT(frontend_fault_in("poll [0] state %1"), HasSubstr("nothing has a state"));
+  EXPECT_THAT(frontend_fault_in("poll [0] cleanup(%0)"), HasSubstr("nothing has a cleanup"));
+  EXPECT_THAT(frontend_fault_in("%a = load_local [0] %1"), HasSubstr("locals have no versions"));
+  EXPECT_THAT(fault_in("%y = load_name [0]\n unwind"), EndsWith("of the frontend stage only"));
 }
 
 TEST(Verifier, NamesTheFunctionAndTheOperation) {
