@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 
 set(share "${PROJECT_BINARY_DIR}/share/py2cpp")
 file(MAKE_DIRECTORY "${share}/cmake")
+# The compiler puts this folder on the path of each plugin.
+file(MAKE_DIRECTORY "${share}/python")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/python/py2cpp" "${share}/python/py2cpp" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${share}/runtime" SYMBOLIC)
 file(CREATE_LINK "${pybind11_INCLUDE_DIR}/pybind11" "${share}/pybind11" SYMBOLIC)
 
@@ -18,6 +21,8 @@ write_basic_package_version_file("${share}/cmake/py2cppConfigVersion.cmake"
 install(TARGETS py2cpp DESTINATION bin)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime" "${pybind11_INCLUDE_DIR}/pybind11" "${share}/cmake"
         DESTINATION share/py2cpp)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/python/py2cpp" DESTINATION share/py2cpp/python
+        PATTERN __main__.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 file(GLOB pybind11_licence "${pybind11_INCLUDE_DIR}/../../pybind11-*.dist-info/licenses/LICENSE")
 install(FILES ${pybind11_licence} DESTINATION share/py2cpp/pybind11)

@@ -63,10 +63,15 @@ class Build {
 
   llvm::Error translate_all() {
     progress_.begin_stage("Translating", plan_.units.size(), /*logged=*/!wants_extensions());
+    // One error is enough for a broken plugin, which might time out on every module.
+    std::atomic<bool> has_broken_plugin = false;
     llvm::cantFail(run_in_parallel(options_.jobs, plan_.units.size(), [&](size_t i) {
+      if (has_broken_plugin) return llvm::Error::success();
       const Unit& unit = plan_.units[i];
       progress_.start(unit.name);
       translations_[i] = translate_through(*cache_, unit, interpreter_, options_);
+      if (translations_[i].has_broken_plugin && has_broken_plugin.exchange(true))
+        translations_[i] = {};
       progress_.finish(unit.name);
       return llvm::Error::success();
     }));

@@ -93,8 +93,10 @@ void print(const Diagnostic& diagnostic, llvm::raw_ostream& out) {
   const auto terminal = claim_terminal();
   if (diagnostic.severity == Severity::Error) {
     llvm::WithColor::error(out, location(diagnostic));
-  } else {
+  } else if (diagnostic.severity == Severity::Warning) {
     llvm::WithColor::warning(out, location(diagnostic));
+  } else {
+    llvm::WithColor::note(out, location(diagnostic));
   }
   out << diagnostic.message << "\n";
   if (!diagnostic.excerpt.empty()) print_excerpt(diagnostic, out);

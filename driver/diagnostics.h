@@ -10,7 +10,7 @@
 
 namespace py2cpp::driver {
 
-enum class Severity : uint8_t { Warning, Error };
+enum class Severity : uint8_t { Note, Warning, Error };
 
 /// A message about a source file. Lines and columns count from 1, and are 0 when unknown.
 struct Diagnostic {

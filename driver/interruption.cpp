@@ -1,13 +1,16 @@
 // A signal handler may do very little, so it wakes a thread that does the rest.
 #include "driver/interruption.h"
 
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 #include <semaphore.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "driver/diagnostics.h"
@@ -23,6 +26,8 @@ struct TemporaryFolder {
 // Never destroyed: the thread may outlive main().
 TemporaryFolder& temporary_folder = *new TemporaryFolder;
 std::shared_mutex& critical_sections = *new std::shared_mutex;
+std::set<pid_t>& group_leaders = *new std::set<pid_t>;
+std::mutex& group_leaders_mutex = *new std::mutex;
 std::atomic<int> received_signal = 0;
 sem_t signal_arrived;
 
@@ -34,6 +39,19 @@ void remove_temporary_folder() {
   }
 }
 
+void kill_and_reap(pid_t leader) {
+  kill(-leader, SIGKILL);
+  llvm::sys::RetryAfterSignal(-1, waitpid, leader, nullptr, 0);
+}
+
+/// The locks are kept, as the process is about to end.
+void clean_up() {
+  critical_sections.lock();
+  group_leaders_mutex.lock();
+  for (const pid_t leader : group_leaders) kill_and_reap(leader);
+  remove_temporary_folder();
+}
+
 void note_signal(int number) {
   received_signal = number;
   sem_post(&signal_arrived);
@@ -41,8 +59,7 @@ void note_signal(int number) {
 
 void stop_at_signal() {
   while (received_signal == 0) sem_wait(&signal_arrived);
-  critical_sections.lock();
-  remove_temporary_folder();
+  clean_up();
   erase_status_line();
   std::signal(received_signal, SIG_DFL);
   std::raise(received_signal);
@@ -51,8 +68,7 @@ void stop_at_signal() {
 /// This is how Clang reports a full disk.
 void stop_at_fatal_error(void* /*unused*/, const char* reason, bool /*is_crash*/) {
   report(failure(reason));
-  critical_sections.lock();
-  remove_temporary_folder();
+  clean_up();
   _exit(1);
 }
 
@@ -100,6 +116,17 @@ void leave_temporary_folder(bool keep) {
 std::shared_lock<std::shared_mutex> put_off_interruption() {
   while (received_signal != 0) pause();
   return std::shared_lock(critical_sections);
+}
+
+void adopt_process_group(pid_t leader) {
+  const std::lock_guard lock(group_leaders_mutex);
+  group_leaders.insert(leader);
+}
+
+void kill_process_group(pid_t leader) {
+  const std::lock_guard lock(group_leaders_mutex);
+  group_leaders.erase(leader);
+  kill_and_reap(leader);
 }
 
 }  // namespace py2cpp::driver

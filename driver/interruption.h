@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/Support/Error.h>
+#include <sys/types.h>
 
 #include <mutex>
 #include <shared_mutex>
@@ -23,5 +24,12 @@ void leave_temporary_folder(bool keep = false);
 
 /// While this is held, a signal waits. After a signal, it never returns.
 std::shared_lock<std::shared_mutex> put_off_interruption();
+
+/// Has the process group that this child leads killed if the compiler is stopped, since the
+/// terminal's signals do not reach it. Interruption must be put off from before the child starts.
+void adopt_process_group(pid_t leader);
+
+/// Kills such a group now, and reaps its leader.
+void kill_process_group(pid_t leader);
 
 }  // namespace py2cpp::driver

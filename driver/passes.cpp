@@ -6,6 +6,8 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "driver/diagnostics.h"
+#include "driver/plugins/plugins.h"
+#include "driver/plugins/position.h"
 #include "ir/pipeline.h"
 #include "ir/printer.h"
 
@@ -45,7 +47,7 @@ bool shows_passes(const Options& options) {
   return options.time_passes || !options.printed_passes.empty();
 }
 
-llvm::Error run_passes(ir::Module& module, const Options& options) {
+llvm::Error run_passes(ir::Module& module, const Options& options, Plugins& plugins) {
   PassTimes times;
   const auto observe = [&](const ir::Pass& pass, Seconds time) {
     times[pass.name] += time;
@@ -54,9 +56,15 @@ llvm::Error run_passes(ir::Module& module, const Options& options) {
       print_functions(module, pass);
     }
   };
-  if (auto error = ir::run_passes(module, {options.verify_ir, options.disabled_passes, observe})) {
-    return failure("internal error: " + llvm::toString(std::move(error)));
+  const ir::PipelineOptions pipeline = {options.verify_ir || !options.plugins.empty(),
+                                        options.disabled_passes, observe};
+  if (auto error = plugins.run_at(protocol::native_position, module)) return error;
+  for (const ir::Pass& pass : ir::all_passes()) {
+    if (auto error = plugins.guard([&] { return ir::run_pass(pass, module, pipeline); }))
+      return error;
+    if (auto error = plugins.run_at(protocol::position_after(pass), module)) return error;
   }
+  if (auto error = plugins.run_at(protocol::final_position, module)) return error;
   if (options.time_passes) print_times(module, std::move(times));
   return llvm::Error::success();
 }

@@ -7,7 +7,7 @@
 #include "driver/interruption.h"
 #include "driver/process.h"
 #include "driver/toolchain.h"
-#include "driver/translation.h"
+#include "driver/translation_cache.h"
 #include "embedded/launch_script.h"
 
 namespace py2cpp::driver {
@@ -25,6 +25,11 @@ class Script {
 
   llvm::Error run() {
     if (auto error = read_file(unit_.source).moveInto(text_)) return error;
+    // Only the translation knows what plugins depend on, and their diagnostics are always shown.
+    if (!options_.plugins.empty()) {
+      if (auto error = accept(translate_through(cache_, unit_, interpreter_, options_)))
+        return error;
+    }
     llvm::Expected<std::string> extension =
         cache_.get(key() + ".so", [&](const std::string& path) { return build(path); });
     if (!extension) return extension.takeError();
@@ -42,12 +47,20 @@ class Script {
   /// The modules that the script imports are left out: they only give it predictions.
   std::string key() const {
     return digest({toolchain_.key_for(options_.debug_info ? unit_.source : "", text_),
-                   digest(unit_.import_roots), options_.strict ? "strict" : ""});
+                   digest(unit_.import_roots), options_.strict ? "strict" : "", cpp_});
   }
 
-  llvm::Error build(const std::string& path) const {
-    const Translation translation = translate(unit_, interpreter_, options_);
+  llvm::Error accept(Translation translation) {
+    put_off_interruption();  // A plugin that a signal ended is no error.
     if (!print_diagnostics(translation)) return llvm::make_error<AlreadyReported>();
+    cpp_ = std::move(translation.text);
+    return llvm::Error::success();
+  }
+
+  llvm::Error build(const std::string& path) {
+    if (cpp_.empty()) {
+      if (auto error = accept(translate(unit_, interpreter_, options_))) return error;
+    }
 
     llvm::Expected<std::string> text_now = read_file(unit_.source);
     if (!text_now) return text_now.takeError();
@@ -56,7 +69,7 @@ class Script {
     Progress progress(options_, /*module_count=*/1);
     if (auto error = toolchain_.prepare(progress)) return error;
     llvm::Expected<std::string> extension =
-        toolchain_.build_extension(unit_.output_stem + ".cpp", translation.text);
+        toolchain_.build_extension(unit_.output_stem + ".cpp", cpp_);
     return extension ? write_file(path, *extension) : extension.takeError();
   }
 
@@ -66,6 +79,7 @@ class Script {
   Toolchain& toolchain_;
   const Unit& unit_;
   std::string text_;
+  std::string cpp_;  ///< Empty until it has been translated.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "driver/files.h"
 #include "driver/format.h"
 #include "driver/passes.h"
+#include "driver/plugins/plugins.h"
 #include "driver/report.h"
 #include "emit/cpp.h"
 #include "emit/dot.h"
@@ -19,13 +20,15 @@ namespace {
 
 class Translator {
  public:
-  Translator(const Unit& unit, const Options& options) : unit_(unit), options_(options) {}
+  Translator(const Unit& unit, const Options& options)
+      : unit_(unit), options_(options), plugins_(unit, options) {}
 
   Translation run(const Interpreter& interpreter) && {
     llvm::handleAllErrors(
         make_text(interpreter).moveInto(result_.text),
         [&](const frontend::SyntaxError& error) { add_syntax_error(error); },
         [&](const llvm::ErrorInfoBase& error) { add(Severity::Error, 0, error.message()); });
+    plugins_.add_findings_to(result_);
     llvm::stable_sort(result_.diagnostics,
                       [](const Diagnostic& a, const Diagnostic& b) { return a.line < b.line; });
     return std::move(result_);
@@ -58,10 +61,12 @@ class Translator {
     return frontend::probe(interpreter.executable, unit_.source, unit_.import_roots);
   }
 
-  llvm::Expected<std::unique_ptr<ir::Module>> make_ir(const frontend::SourceModule& source) const {
+  llvm::Expected<std::unique_ptr<ir::Module>> make_ir(const frontend::SourceModule& source) {
     const Step step(options_.verbose, "translate " + unit_.source);
     std::unique_ptr<ir::Module> module = frontend::translate(source, unit_.name);
-    if (auto error = run_passes(*module, options_)) return error;
+    if (auto error = plugins_.start(source.python_minor)) return error;
+    if (auto error = run_passes(*module, options_, plugins_)) return error;
+    if (auto error = plugins_.finish()) return error;
     return module;
   }
 
@@ -97,6 +102,7 @@ class Translator {
 
   const Unit& unit_;
   const Options& options_;
+  Plugins plugins_;
   Translation result_;
 };
 

@@ -15,8 +15,11 @@ struct Translation {
   std::string text;  ///< Meaningless if any diagnostic is an error.
   std::vector<Diagnostic> diagnostics;
   std::string report;  ///< The module's part of the page, with --report.
-  /// Where the types of imported modules were looked for. Not all of these files exist.
+  /// Where the types of imported modules were looked for, and what plugins depend on. Not all of
+  /// these files exist.
   std::vector<std::string> consulted_files;
+  bool is_cacheable = true;
+  bool has_broken_plugin = false;
 
   bool has_failed() const;
 };

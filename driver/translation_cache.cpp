@@ -1,5 +1,5 @@
-// An entry is named after the module and the settings. Inside, it has the text, the warnings, and
-// the state of every file that was looked at for types.
+// An entry is named after the module and the settings. Inside, it has the text, the diagnostics,
+// and the state of every file that was looked at for types, or that a plugin depends on.
 #include "driver/translation_cache.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -7,6 +7,7 @@
 
 #include "driver/files.h"
 #include "driver/passes.h"
+#include "driver/plugins/plugins.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -20,13 +21,15 @@ std::string state_of(const std::string& path) {
 }
 
 std::string entry_name(const Unit& unit, const Interpreter& interpreter, const Options& options) {
-  const std::string settings = llvm::formatv("{0} {1} {2} {3} {4}", text_suffix(options.product),
-                                             options.strict, options.debug_info, options.verify_ir,
-                                             llvm::join(options.disabled_passes, " "));
+  const std::string settings =
+      llvm::formatv("{0} {1} {2} {3} {4} {5}", text_suffix(options.product),
+                    options.stops_at_frontend, options.strict, options.debug_info,
+                    options.verify_ir, llvm::join(options.disabled_passes, " "));
   std::vector<std::string> parts = {
       compiler_stamp(), interpreter.build,          settings,
       unit.name,        absolute_path(unit.source), state_of(unit.source)};
   for (const std::string& root : unit.import_roots) parts.push_back(absolute_path(root));
+  parts.push_back(plugins_key(options));
   return digest(parts) + ".translation";
 }
 
@@ -36,11 +39,12 @@ std::string serialise(const Translation& translation) {
   for (const std::string& path : translation.consulted_files) {
     files.push_back(json::Array{llvm::toHex(path), state_of(path)});
   }
-  json::Array warnings;
-  for (const Diagnostic& warning : translation.diagnostics) {
-    warnings.push_back(json::Array{warning.line, llvm::toHex(warning.message)});
+  json::Array diagnostics;
+  for (const Diagnostic& each : translation.diagnostics) {
+    diagnostics.push_back(
+        json::Array{static_cast<int>(each.severity), each.line, llvm::toHex(each.message)});
   }
-  const json::Value header = json::Array{std::move(files), std::move(warnings)};
+  const json::Value header = json::Array{std::move(files), std::move(diagnostics)};
   return llvm::formatv("{0}\n", header).str() + translation.text;
 }
 
@@ -52,16 +56,18 @@ std::optional<Translation> restore(llvm::StringRef entry, const Unit& unit) {
     return (*array.getAsArray())[index];
   };
   const auto text_of = [](const json::Value& value) { return value.getAsString().value_or(""); };
+  const auto int_of = [](const json::Value& value) -> int {
+    return value.getAsInteger().value_or(0);
+  };
   Translation translation{.text = text.str()};
   for (const json::Value& file : *part(header, 0).getAsArray()) {
     translation.consulted_files.push_back(llvm::fromHex(text_of(part(file, 0))));
     if (state_of(translation.consulted_files.back()) != text_of(part(file, 1))) return std::nullopt;
   }
-  for (const json::Value& warning : *part(header, 1).getAsArray()) {
-    translation.diagnostics.push_back(
-        {Severity::Warning, unit.source,
-         static_cast<int>(part(warning, 0).getAsInteger().value_or(0)),
-         llvm::fromHex(text_of(part(warning, 1)))});
+  for (const json::Value& each : *part(header, 1).getAsArray()) {
+    translation.diagnostics.push_back({static_cast<Severity>(int_of(part(each, 0))), unit.source,
+                                       int_of(part(each, 1)),
+                                       llvm::fromHex(text_of(part(each, 2)))});
   }
   return translation;
 }
@@ -77,10 +83,9 @@ Translation translate_through(Cache& cache, const Unit& unit, const Interpreter&
     if (std::optional<Translation> translation = restore(*entry, unit)) return *translation;
   }
   Translation translation = translate(unit, interpreter, options);
-  // The source may have been edited meanwhile.
-  if (!translation.has_failed() && name == entry_name(unit, interpreter, options)) {
-    cache.write(name, serialise(translation));
-  }
+  if (translation.has_failed() || !translation.is_cacheable) return translation;
+  // The source, or a plugin, may have been edited meanwhile.
+  if (name == entry_name(unit, interpreter, options)) cache.write(name, serialise(translation));
   return translation;
 }
 

@@ -58,17 +58,21 @@ const Pass* find_pass(llvm::StringRef name) {
   return found == std::end(passes) ? nullptr : found;
 }
 
-llvm::Error run_passes(Module& module, const PipelineOptions& options) {
-  if (options.verify_each) {
+llvm::Error run_pass(const Pass& pass, Module& module, const PipelineOptions& options) {
+  if (options.verify_each && &pass == &all_passes().front()) {
     if (llvm::Error error = verify_after("building", module)) return error;
   }
+  if (llvm::is_contained(options.disabled, pass.name)) return llvm::Error::success();
+  const auto start = std::chrono::steady_clock::now();
+  pass.run(module);
+  if (options.observe) options.observe(pass, std::chrono::steady_clock::now() - start);
+  if (!options.verify_each && &pass != &all_passes().back()) return llvm::Error::success();
+  return verify_after(pass.name, module);
+}
+
+llvm::Error run_passes(Module& module, const PipelineOptions& options) {
   for (const Pass& pass : passes) {
-    if (llvm::is_contained(options.disabled, pass.name)) continue;
-    const auto start = std::chrono::steady_clock::now();
-    pass.run(module);
-    if (options.observe) options.observe(pass, std::chrono::steady_clock::now() - start);
-    if (!options.verify_each && &pass != &all_passes().back()) continue;
-    if (llvm::Error error = verify_after(pass.name, module)) return error;
+    if (llvm::Error error = run_pass(pass, module, options)) return error;
   }
   return llvm::Error::success();
 }

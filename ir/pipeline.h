@@ -31,5 +31,7 @@ const Pass* find_pass(llvm::StringRef name);
 
 /// Takes the builder's IR to what the emitter needs. An error names the pass that broke the IR.
 llvm::Error run_passes(Module& module, const PipelineOptions& options);
+/// One step of that, for a caller with work to do in between. The pass is one of all_passes().
+llvm::Error run_pass(const Pass& pass, Module& module, const PipelineOptions& options);
 
 }  // namespace py2cpp::ir
