@@ -76,9 +76,13 @@ class GraphWriter {
 
   std::string list(llvm::StringRef title, const ir::ValueSet& values) const {
     if (values.empty()) return "";
-    std::string line = "; " + title.str() + ":";
-    for (const ir::Op* value : values) line += " " + listing_.name_of(value);
-    return line + "\n";
+    // In the order of the text, and not that in which the passes made them.
+    std::vector<std::string> names;
+    for (const ir::Op* value : values) names.push_back(listing_.name_of(value));
+    llvm::sort(names, [](llvm::StringRef left, llvm::StringRef right) {
+      return left.compare_numeric(right) < 0;
+    });
+    return "; " + title.str() + ": " + llvm::join(names, " ") + "\n";
   }
 
   std::string node(const ir::Block* block) const {

@@ -101,7 +101,7 @@ class BlockEncoder {
     if (!op.slots.empty()) out.attribute("slots", llvm::json::Array(op.slots));
     if (!op.edges.empty()) write_edges(out, op);
     write_type(out, "type", op.type);
-    if (!op.hint.is(Kind::Never)) write_type(out, "hint", op.hint);
+    if (op.hint != Kind::Never) write_type(out, "hint", op.hint);
     if (op.state) out.attribute("state", ids_.lookup(op.state));
     if (!op.cleanup.empty()) write_ids(out, "cleanup", op.cleanup);
     if (op.variable != -1) out.attribute("variable", op.variable);

@@ -76,15 +76,7 @@ void parse_constant(Scanner& in, Module& module) {
   constant.type = parse_type_after(in, ":", constant.is_name ? Kind::Str : Kind::Object);
   if (in.accept("=")) constant.bits = in.number(notation_of(constant));
   if (in.accept("names")) parse_list(in, [&] { constant.names.push_back(in.string()); });
-  if (!in.accept("bounds")) return;
-  const char* start = in.location();
-  parse_list(in, [&] { constant.bounds.push_back(in.integer()); });
-  auto is_earlier = [&](int bound) {
-    return bound >= 0 && bound + 1 < std::ssize(module.constants);
-  };
-  if (constant.bounds.size() != 3 || !llvm::all_of(constant.bounds, is_earlier)) {
-    in.fail_at(start, "expected three earlier constants");
-  }
+  if (in.accept("bounds")) parse_list(in, [&] { constant.bounds.push_back(in.integer()); });
 }
 
 void parse_code(Scanner& in, Module& module) {

@@ -101,7 +101,7 @@ class FunctionPrinter {
     if (function_.has_star_parameters) out_ << " stars";
     if (function_.flags != 0) out_ << " flags " << function_.flags;
     if (function_.docstring) out_ << " docstring " << *function_.docstring;
-    if (!function_.result_type.is(Kind::Object)) out_ << " : " << function_.result_type.str();
+    if (function_.result_type != Kind::Object) out_ << " : " << function_.result_type.str();
     print_hint(function_.result_hint);
     out_ << " {\n";
   }
@@ -111,7 +111,7 @@ class FunctionPrinter {
     if (local.storage != Storage::Plain) out_ << ' ' << keyword_of(local.storage);
     if (local.lent) out_ << " lent";
     print_hint(local.hint);
-    if (!local.default_hint.is(Kind::Never)) out_ << " default " << local.default_hint.str();
+    if (local.default_hint != Kind::Never) out_ << " default " << local.default_hint.str();
     out_ << '\n';
   }
 
@@ -154,7 +154,7 @@ class FunctionPrinter {
   }
 
   void print_hint(Type hint) {
-    if (!hint.is(Kind::Never)) out_ << " ~ " << hint.str();
+    if (hint != Kind::Never) out_ << " ~ " << hint.str();
   }
 
   void print_origin(const Op& op) {

@@ -18,6 +18,8 @@ inline constexpr int type_depth = 64;
 inline constexpr int json_depth = 160;
 /// LLVM spends 4 KiB on each object, however small.
 inline constexpr size_t json_objects = 1'000'000;
+/// Of the statements and expressions in IR that is given back to become C++.
+inline constexpr int code_depth = 2000;
 }  // namespace limits
 
 /// The input without its byte order mark, if it is UTF-8 and not too large.

@@ -9,11 +9,6 @@
 #include "llvm/Support/JSON.h"
 
 namespace py2cpp::ir {
-namespace {
-
-bool is_word_character(char character) { return llvm::isAlnum(character) || character == '_'; }
-
-}  // namespace
 
 Scanner::Scanner(llvm::StringRef text) : text_(text), rest_(text) {
   advance(0);

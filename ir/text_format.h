@@ -8,7 +8,7 @@
 
 #include "ir/module.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace py2cpp::ir {
 
@@ -29,6 +29,11 @@ inline llvm::StringRef keyword_of(FunctionKind kind) {
 }
 inline llvm::StringRef keyword_of(Storage storage) {
   return storage_keywords[static_cast<size_t>(storage)];
+}
+
+/// A letter, a digit or an underscore, in ASCII.
+inline bool is_word_character(char character) {
+  return llvm::isAlnum(character) || character == '_';
 }
 
 /// The type of an operation that is written without one.

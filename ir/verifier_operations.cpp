@@ -1,13 +1,13 @@
 // Checks each operation against its row of the table: operands, result, state, number and text.
 #include "ir/placeholders.h"
+#include "ir/text_format.h"
 #include "ir/verifier_checks.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace py2cpp::ir::verifier {
 namespace {
-
-using Complaint = std::optional<std::string>;
 
 /// Whether C++ holds values of the two types in the same way.
 bool same_representation(Type left, Type right) {
@@ -60,7 +60,11 @@ Complaint check_arguments(const Op& op, const Function& /*function*/, const Modu
 
 Complaint check_result(const Op& op, const Function& /*function*/, const Module& /*module*/) {
   const llvm::StringRef word = op.info().result;
-  if (word == "value" || same_representation(type_of_word(word), op.type)) return {};
+  const bool is_state = op.is(Opcode::State, Opcode::Locals);
+  if (word == "value" ? op.type.is(Kind::State) == is_state
+                      : same_representation(type_of_word(word), op.type)) {
+    return {};
+  }
   return "its result cannot be of type " + op.type.str();
 }
 
@@ -71,9 +75,33 @@ Complaint check_state(const Op& op, const Function& function, const Module& modu
   return op.info().exits() || op.is(Opcode::Yield) ? Complaint("it has no state") : Complaint();
 }
 
-Complaint check_index(int64_t index, size_t count, llvm::StringRef what) {
-  if (index >= 0 && static_cast<size_t>(index) < count) return {};
-  return llvm::formatv("there is no {0} {1}", what, index);
+Complaint check_cleanup(const Op& op, const Function& /*function*/, const Module& /*module*/) {
+  auto is_counted = [](const Op* value) { return value->type.is_counted(); };
+  if (llvm::all_of(op.cleanup, is_counted)) return {};
+  return "its cleanup has a value that is not a reference";
+}
+
+Complaint check_origin(const Op& op, const Function& function, const Module& /*module*/) {
+  if (op.position.line < 0 || op.position.offset < 0) return "its position is negative";
+  if (op.variable == -1) return {};
+  return check_index(op.variable, function.locals.size(), "local");
+}
+
+Complaint check_parameter(const Op& op, const Function& function, const Module& /*module*/) {
+  if (!op.is(Opcode::Parameter)) return {};
+  if (op.type.is(Kind::Void)) return "a parameter cannot be of type void";
+  if (op.state || !op.cleanup.empty() || !op.text.empty()) {
+    return "a parameter has no text, state or cleanup";
+  }
+  return op.number == -1 ? Complaint() : check_index(op.number, function.locals.size(), "local");
+}
+
+/// See way_after_pause.
+Complaint check_pause(const Op& op, const Function& /*function*/, const Module& /*module*/) {
+  if (!op.is(Opcode::PollAndTell)) return {};
+  const Op* last = op.block->terminator();
+  if (last->is(Opcode::Check)) last = last->edges.front().target->terminator();
+  return last->edges.empty() ? "nothing acts on what it tells" : Complaint();
 }
 
 Complaint check_slots(const Op& op, const Function& function, const Module& /*module*/) {
@@ -86,10 +114,26 @@ Complaint check_slots(const Op& op, const Function& function, const Module& /*mo
   return {};
 }
 
+Complaint check_function_list(llvm::StringRef numbers, const Module& module) {
+  for (llvm::StringRef word : llvm::split(numbers, ' ')) {
+    int number = 0;
+    if (word.getAsInteger(10, number)) return "its text is not a list of numbers";
+    if (Complaint complaint = check_index(number, module.functions.size(), "function")) {
+      return complaint;
+    }
+  }
+  return {};
+}
+
 /// Whatever the spelling mentions must exist.
 Complaint check_placeholders(const Op& op, const Function& function, const Module& module) {
   const OpInfo& info = op.info();
   if (needs_text(info) && op.text.empty()) return "it has no text";
+  // This one is pasted into the C++ as it is.
+  if (mentions(info, {"$t"}) && !llvm::all_of(op.text, is_word_character)) {
+    return "its text is not an identifier";
+  }
+  if (mentions(info, {"$o"})) return check_function_list(op.text, module);
   if (mentions(info, {"$c"}) && !module.classes.contains(op.text)) return "there is no such class";
   if (names_constant(info)) return check_index(op.number, module.constants.size(), "constant");
   if (names_local(info)) return check_index(op.number, function.locals.size(), "local");
@@ -101,22 +145,28 @@ Finding check_signature(const Function& function, const Module& module) {
   const bool uses_frame = function.is_resumable() || module.stage == Stage::Frontend;
   const size_t expected = uses_frame ? 0 : function.parameter_count;
   const size_t found = function.entry()->parameters.size();
-  if (found == expected) return {};
-  return Fault{llvm::formatv("its entry has {0} parameters, not {1}", found, expected)};
+  if (found != expected) {
+    return Fault{llvm::formatv("its entry has {0} parameters, not {1}", found, expected)};
+  }
+  for (auto [slot, parameter] : llvm::enumerate(function.entry()->parameters)) {
+    if (parameter->number == static_cast<int64_t>(slot)) continue;
+    return Fault{llvm::formatv("its number must be its slot, {0}", slot), parameter};
+  }
+  return {};
 }
 
 }  // namespace
 
 Finding check_operations(const Function& function, const Module& module) {
-  Finding fault = check_signature(function, module);
-  function.for_each_op([&](const Op* op) {
-    for (auto check : {check_operands, check_arguments, check_result, check_state, check_slots,
-                       check_placeholders}) {
-      if (fault) return;
-      if (Complaint complaint = check(*op, function, module)) fault = {*complaint, op};
+  if (Finding fault = check_signature(function, module)) return fault;
+  return first_complaint(function, [&](const Op& op) -> Complaint {
+    for (auto check :
+         {check_operands, check_arguments, check_result, check_state, check_cleanup, check_origin,
+          check_parameter, check_pause, check_slots, check_placeholders}) {
+      if (Complaint complaint = check(op, function, module)) return complaint;
     }
+    return {};
   });
-  return fault;
 }
 
 }  // namespace py2cpp::ir::verifier

@@ -156,10 +156,13 @@ Finding check_borrowing(const Function& function) {
 }  // namespace
 
 Finding check_ownership(const Function& function, const Module& /*module*/) {
-  if (!counts_references(function)) return {};
   if (Finding fault = Ledger(function).run()) return fault;
   if (Finding fault = check_arguments_in_use(function)) return fault;
   return check_borrowing(function);
+}
+
+Finding check_ownership_if_counted(const Function& function, const Module& module) {
+  return counts_references(function) ? check_ownership(function, module) : Finding();
 }
 
 }  // namespace py2cpp::ir::verifier

@@ -11,29 +11,26 @@ bool is_native_only(const Op& op) {
          op.is(Opcode::State, Opcode::Locals, Opcode::Retain, Opcode::Release);
 }
 
-const char* frontend_complaint(const Op& op) {
+Complaint frontend_complaint(const Op& op) {
   if (is_native_only(op)) return "it is not an operation of the frontend stage";
   if (op.state) return "nothing has a state at the frontend stage";
   if (!op.cleanup.empty()) return "nothing has a cleanup at the frontend stage";
   if (op.is(Opcode::LoadLocal) && !op.operands.empty()) {
     return "locals have no versions at the frontend stage";
   }
-  return nullptr;
+  return {};
 }
 
-const char* native_complaint(const Op& op) {
-  return is_frontend_only(op.code) ? "it is an operation of the frontend stage only" : nullptr;
+Complaint native_complaint(const Op& op) {
+  if (is_frontend_only(op.code)) return "it is an operation of the frontend stage only";
+  return {};
 }
 
 }  // namespace
 
 Finding check_stage(const Function& function, const Module& module) {
-  const auto complain = module.stage == Stage::Frontend ? frontend_complaint : native_complaint;
-  Finding fault;
-  function.for_each_op([&](const Op* op) {
-    if (const char* complaint = complain(*op); complaint && !fault) fault = {complaint, op};
-  });
-  return fault;
+  const bool is_frontend = module.stage == Stage::Frontend;
+  return first_complaint(function, is_frontend ? frontend_complaint : native_complaint);
 }
 
 }  // namespace py2cpp::ir::verifier

@@ -106,7 +106,6 @@ TEST(Text, ReportsAFaultInTheModule) {
       {header + "none 1 2", "2:8: expected the end of the line"},
       {header + "none 4294967296", "2:6: expected a 32-bit integer"},
       {header + "constant 1 \"x\"", "2:10: expected '0'"},
-      {header + "constant 0 \":\" bounds 0, 0, 0", "2:23: expected three earlier constants"},
       {header + "cell \"c\" ~ list[thing]", "2:17: expected a type"},
       {header + "class \"C\" {\n slot\n}", "3:2: expected 'base', 'argument', 'field' or 'member'"},
       {header + "image \"!\"", "2:7: expected Base64"},
