@@ -26,10 +26,11 @@ void Builder::build() {
 void Builder::enter_function() {
   block_ = function_.add_block();
   position_ = {function_.line, 0};
+  const bool has_prologue = can_exit() && !function_.is_resumable();
   for (auto [index, slot] : llvm::enumerate(code_.slots)) {
     auto number = static_cast<int64_t>(index);
     bool is_parameter = number < code_.parameter_count;
-    if (is_parameter && !function_.is_resumable()) {
+    if (is_parameter && has_prologue) {
       Op* parameter = function_.make(Opcode::Parameter, {}, position_);
       parameter->number = number;
       block_->parameters.push_back(parameter);
@@ -37,7 +38,7 @@ void Builder::enter_function() {
       continue;
     }
     Op* version = emit(Opcode::FrameLocal, {}, number);
-    bool is_set = function_.is_resumable() && (is_parameter || slot.kind != SlotKind::Plain);
+    bool is_set = !has_prologue && (is_parameter || slot.kind != SlotKind::Plain);
     if (!is_set) version->type = ir::Type(ir::Kind::Unbound, {ir::Kind::Never});
     frame_.versions.push_back(version);
   }
@@ -115,7 +116,7 @@ void Builder::build_instruction(const Instruction& instruction) {
     case Action::ForNext:
       return for_next(instruction);
     case Action::Send:
-      return send(instruction);
+      return can_exit() ? send(instruction) : delegate(instruction);
     case Action::Return: {
       Op* result = pop();
       drop_to(0);
@@ -158,7 +159,9 @@ ir::Op* Builder::emit_state(int offset) {
   return state;
 }
 
-void Builder::checkpoint(int offset) { checkpoint_ = offset >= 0 ? emit_state(offset) : nullptr; }
+void Builder::checkpoint(int offset) {
+  checkpoint_ = offset >= 0 && can_exit() ? emit_state(offset) : nullptr;
+}
 
 Builder::Values Builder::pop(int count) {
   Values values(llvm::ArrayRef(frame_.stack).take_back(count));

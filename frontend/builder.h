@@ -39,6 +39,9 @@ class Builder {
     Frame frame;
   };
 
+  /// At the frontend stage nothing does, so there are no states, and values outlive a yield.
+  bool can_exit() const { return module_.stage == ir::Stage::Native; }
+
   void enter_function();
   void build_block(const FlowBlock& block, const Entrance& entrance);
   void build_instruction(const Instruction& instruction);
@@ -67,7 +70,9 @@ class Builder {
   void for_next(const Instruction& instruction);
   void make_loop(Op*& iterator);
   void send(const Instruction& instruction);
+  void delegate(const Instruction& instruction);
   void yield();
+  void reload_frame();
   void check();
   void unwind();
   void pass_frame(Entrance& entrance, const llvm::BitVector& live);

@@ -129,11 +129,27 @@ void Builder::send(const Instruction& instruction) {
   branch(emit(Opcode::SendFinished), finish, pass_on);
 }
 
-// No value of the C++ function survives a yield: all are read from the frame again.
+// The whole loop that a Send starts, which uses up the delegate.
+void Builder::delegate(const Instruction& instruction) {
+  const Values operands = pop(instruction.count);
+  Op* outcome = emit(Opcode::Delegate, {operands.front(), operands.back()});
+  for (int64_t kept = instruction.count - 1 - instruction.number; kept > 0; --kept) {
+    push(emit(Opcode::Null));
+  }
+  push(outcome);
+  jump(instruction.target);
+}
+
 void Builder::yield() {
   Op* value = pop();
-  checkpoint_ = emit_state(position_.offset);
+  checkpoint(position_.offset);
   emit(Opcode::Yield, {value});
+  if (can_exit()) reload_frame();
+  push(emit(Opcode::Sent));
+}
+
+// No value of the C++ function survives a yield: all are read from the frame again.
+void Builder::reload_frame() {
   for (auto [depth, entry] : llvm::enumerate(frame_.stack)) {
     if (entry->is(Opcode::Null)) continue;
     Opcode code = entry->type.is(Kind::Loop)     ? Opcode::ResumedLoop
@@ -142,7 +158,6 @@ void Builder::yield() {
     entry = emit(code, {}, static_cast<int64_t>(depth));
   }
   for (unsigned slot : live_->set_bits()) define(Opcode::FrameLocal, static_cast<int>(slot));
-  push(emit(Opcode::Sent));
 }
 
 void Builder::check() {

@@ -13,9 +13,10 @@ constexpr int first_minor = 11;
 constexpr std::array versions = {define_311_rules, define_312_rules, define_313_rules,
                                  define_314_rules, define_315_rules};
 
-std::vector<Rules> rules_of_each_version() {
+std::vector<Rules> rules_of_each_version(ir::Stage stage) {
   Rules rules;
   define_shared_rules(rules);
+  if (stage == ir::Stage::Frontend) define_body_rules(rules);
   std::vector<Rules> result;
   for (auto define_changes : versions) {
     define_changes(rules);
@@ -34,7 +35,9 @@ llvm::Expected<std::vector<Instruction>> decode(const SourceModule& module, cons
   if (!supports_python(3, module.python_minor)) {
     return llvm::createStringError("Python 3.%d is not supported", module.python_minor);
   }
-  static const std::vector<Rules> rules = rules_of_each_version();
+  static const std::vector<Rules> whole = rules_of_each_version(ir::Stage::Frontend);
+  static const std::vector<Rules> native = rules_of_each_version(ir::Stage::Native);
+  const std::vector<Rules>& rules = module.stage == ir::Stage::Frontend ? whole : native;
   return Decoder(module, code).run(rules[module.python_minor - first_minor]);
 }
 
@@ -94,9 +97,10 @@ Decoder& Decoder::fuse() {
 }
 
 Decoder& Decoder::act(Action action, int count) {
+  const ir::Span span = code_.spans.empty() ? ir::Span() : code_.spans[index_];
   instructions_.push_back({.action = action,
                            .count = count,
-                           .position = {.line = current().line, .offset = current().offset},
+                           .position = {current().line, current().offset, span},
                            .resume_offset = std::exchange(pending_resume_offset_, -1)});
   return *this;
 }
@@ -138,7 +142,15 @@ Decoder& Decoder::forbid_entry() {
   return *this;
 }
 
+void Decoder::end_prologue() {
+  if (std::exchange(in_prologue_, false) && is_at_frontend_stage()) instructions_.clear();
+}
+
 void Decoder::start_generator(int depth) {
+  if (is_at_frontend_stage() && !in_prologue_) {
+    apply(ir::Opcode::StartGenerator).push_none();
+    return;
+  }
   instructions_.clear();
   index_at_offset_.clear();
   in_prologue_ = true;

@@ -36,6 +36,10 @@ void format_value(Decoder& d) {
 
 /// Replaces a context manager with its exit method and what entering it gives.
 void enter_context(Decoder& d, llvm::StringRef enter, llvm::StringRef exit) {
+  if (d.is_at_frontend_stage()) {
+    d.apply(Op::EnterContext).text(enter == "enter" ? "with" : "async_with").act(Action::Spread, 2);
+    return;
+  }
   d.copy(1).apply(Op::LoadSpecial).text(enter);
   d.swap(2).apply(Op::LoadSpecial).text(exit);
   d.swap(2).push_null().act(Action::Call, 0).number(-1);

@@ -31,6 +31,8 @@ class Rules {
 
 /// The opcodes that mean the same wherever they exist.
 void define_shared_rules(Rules& rules);
+/// Those that nothing compiles to C++.
+void define_body_rules(Rules& rules);
 // Each of these has what is new or different since the version before.
 void define_311_rules(Rules& rules);
 void define_312_rules(Rules& rules);
@@ -47,6 +49,7 @@ class Decoder {
 
   // Reading.
   const Code& code() const { return code_; }
+  bool is_at_frontend_stage() const { return module_.stage == ir::Stage::Frontend; }
   const RawInstruction& current() const { return code_.instructions[index_]; }
   const RawInstruction& previous() const { return code_.instructions[index_ - 1]; }
   const RawInstruction& next() const { return code_.instructions[index_ + 1]; }
@@ -78,7 +81,8 @@ class Decoder {
 
   /// Keeps the interpreter from taking over at this opcode.
   Decoder& forbid_entry();
-  void end_prologue() { in_prologue_ = false; }
+  /// At the frontend stage this drops it, since the storage of the locals says it all.
+  void end_prologue();
   /// Drops what was written so far, which left `depth` values on the stack.
   void start_generator(int depth);
 

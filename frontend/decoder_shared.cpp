@@ -67,8 +67,14 @@ void write_jump_if_none(Decoder& d, bool is_none) {
 namespace {
 
 void resume(Decoder& d) {
-  d.forbid_entry().act(Action::Nothing);
   d.end_prologue();
+  d.forbid_entry().act(Action::Nothing);
+}
+
+/// Only a top-level loop becomes C++ with these, and its locals are its globals.
+template <Op by_name, Op global>
+void use_name(Decoder& d) {
+  d.apply(d.is_at_frontend_stage() ? by_name : global).named();
 }
 
 void copy_free_variables(Decoder& d) {
@@ -162,10 +168,9 @@ void define_variables(Rules& rules) {
       {"DELETE_DEREF", use_cell<Op::DeleteCell>},
       {"STORE_GLOBAL", [](Decoder& d) { d.apply(Op::StoreGlobal).named(); }},
       {"DELETE_GLOBAL", [](Decoder& d) { d.apply(Op::DeleteGlobal).named(); }},
-      // Only a top-level loop has these, and its locals are its globals.
-      {"LOAD_NAME", [](Decoder& d) { d.apply(Op::LoadGlobal).named(); }},
-      {"STORE_NAME", [](Decoder& d) { d.apply(Op::StoreGlobal).named(); }},
-      {"DELETE_NAME", [](Decoder& d) { d.apply(Op::DeleteGlobal).named(); }},
+      {"LOAD_NAME", use_name<Op::LoadName, Op::LoadGlobal>},
+      {"STORE_NAME", use_name<Op::StoreName, Op::StoreGlobal>},
+      {"DELETE_NAME", use_name<Op::DeleteName, Op::DeleteGlobal>},
       {"IMPORT_FROM", [](Decoder& d) { d.copy(1).apply(Op::ImportFrom).named(); }},
   });
 }

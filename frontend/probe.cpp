@@ -49,10 +49,21 @@ llvm::Error unpack_scripts(const std::string& folder) {
   return llvm::Error::success();
 }
 
-llvm::Error run_script(llvm::StringRef python, const std::string& folder, llvm::StringRef path,
-                       llvm::ArrayRef<std::string> import_roots) {
+llvm::Error write_inputs(const std::string& folder, llvm::StringRef path,
+                         const ProbeOptions& options) {
+  llvm::Expected<std::string> source = options.source ? *options.source : read_file(path);
+  if (!source) return source.takeError();
+  if (llvm::Error error = write_file(folder + "/source", *source)) return error;
+  if (llvm::Error error = write_file(folder + "/pristine.pyc", options.pristine_body)) return error;
+  return write_file(folder + "/hooked.pyc", options.hooked_body);
+}
+
+llvm::Error run_script(llvm::StringRef python, const std::string& folder, ir::Stage stage,
+                       llvm::StringRef path, llvm::ArrayRef<std::string> import_roots) {
+  const llvm::StringRef stage_name = stage == ir::Stage::Frontend ? "frontend" : "native";
   // -I and -S keep the current folder, the environment and site-packages out of its imports.
-  std::vector<llvm::StringRef> arguments{python, "-I", "-S", "-c", launcher, folder, path};
+  std::vector<llvm::StringRef> arguments{python,   "-I",   "-S",       "-c",
+                                         launcher, folder, stage_name, path};
   llvm::append_range(arguments, import_roots);
   const std::string log = folder + "/log";
   const std::array<std::optional<llvm::StringRef>, 3> redirects{"", log, log};
@@ -89,10 +100,8 @@ void SyntaxError::log(llvm::raw_ostream& out) const {
 }
 
 llvm::Expected<SourceModule> probe(llvm::StringRef python, llvm::StringRef path,
-                                   llvm::ArrayRef<std::string> import_roots) {
-  // An unreadable file gets a plain message here, rather than a traceback from the script.
-  if (llvm::Error error = read_file(path).takeError()) return error;
-
+                                   llvm::ArrayRef<std::string> import_roots,
+                                   const ProbeOptions& options) {
   llvm::SmallString<128> created;
   if (std::error_code error = fs::createUniqueDirectory("py2cpp-probe", created)) {
     return llvm::createStringError("cannot make a temporary folder: " + error.message());
@@ -100,9 +109,13 @@ llvm::Expected<SourceModule> probe(llvm::StringRef python, llvm::StringRef path,
   const std::string folder(created);
   auto cleanup = llvm::make_scope_exit([&] { std::ignore = fs::remove_directories(folder); });
 
+  if (llvm::Error error = write_inputs(folder, path, options)) return error;
   if (llvm::Error error = unpack_scripts(folder)) return error;
-  if (llvm::Error error = run_script(python, folder, path, import_roots)) return error;
-  return read_results(folder);
+  if (llvm::Error error = run_script(python, folder, options.stage, path, import_roots))
+    return error;
+  llvm::Expected<SourceModule> source = read_results(folder);
+  if (source) source->stage = options.stage;
+  return source;
 }
 
 }  // namespace py2cpp::frontend

@@ -1,6 +1,7 @@
 // Asks the target interpreter to compile a source file, and reads its report.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -27,9 +28,18 @@ class SyntaxError : public llvm::ErrorInfo<SyntaxError> {
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 };
 
+struct ProbeOptions {
+  ir::Stage stage = ir::Stage::Native;
+  std::optional<std::string> source;  ///< Stands in for the file, which then need not exist.
+  /// Two .pyc files, made from changed IR, to be compiled in place of the source's own bytecode.
+  std::string pristine_body;
+  std::string hooked_body;
+};
+
 /// Compiles the file under the interpreter whose path is `python`, and runs none of it. Modules
 /// that it imports from under `import_roots` are read for their types. Safe to use from any thread.
 llvm::Expected<SourceModule> probe(llvm::StringRef python, llvm::StringRef path,
-                                   llvm::ArrayRef<std::string> import_roots = {});
+                                   llvm::ArrayRef<std::string> import_roots = {},
+                                   const ProbeOptions& options = {});
 
 }  // namespace py2cpp::frontend

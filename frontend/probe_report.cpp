@@ -58,6 +58,13 @@ static bool fromJSON(const Value& json, Constant& out, Path path) {
          fields.mapOptional("names", out.names) && fields.mapOptional("bounds", out.bounds);
 }
 
+static bool fromJSON(const Value& json, Span& out, Path path) {
+  std::vector<int> numbers;
+  if (!fromJSON(json, numbers, path) || numbers.size() != 3) return false;
+  out = {numbers[0], numbers[1], numbers[2]};
+  return true;
+}
+
 }  // namespace py2cpp::ir
 
 namespace py2cpp::frontend {
@@ -163,7 +170,9 @@ static bool fromJSON(const Value& json, Code& out, Path path) {
          fields.map("has_star_args", out.has_star_args) &&
          fields.map("has_star_keywords", out.has_star_keywords) && fields.map("slots", out.slots) &&
          fields.map("instructions", out.instructions) &&
-         fields.map("protected_ranges", out.protected_ranges);
+         fields.map("protected_ranges", out.protected_ranges) && fields.map("flags", out.flags) &&
+         fields.mapOptional("plain_slot_count", out.plain_slot_count) &&
+         fields.map("docstring", out.docstring) && fields.mapOptional("spans", out.spans);
 }
 
 static bool fromJSON(const Value& json, SourceWarning& out, Path path) {

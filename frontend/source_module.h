@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ struct Code {
   /// once and stay bytecode.
   bool is_compiled = false;
   ir::FunctionKind kind = ir::FunctionKind::Plain;
+  int flags = 0;
   int parameter_count = 0;  ///< With *args and **kwargs.
   int positional_only_count = 0;
   int keyword_only_count = 0;
@@ -59,6 +61,11 @@ struct Code {
   std::vector<ProtectedRange> protected_ranges;
   /// Why it has to keep its bytecode, such as that it reads its own frame. Empty if it need not.
   std::string excuse;
+
+  // Only at the frontend stage, at which all code is compiled.
+  int plain_slot_count = 0;  ///< The length of `co_varnames`.
+  std::optional<int> docstring;
+  std::vector<ir::Span> spans;  ///< One for each instruction.
 };
 
 struct SourceWarning {
@@ -68,6 +75,7 @@ struct SourceWarning {
 
 struct SourceModule {
   int python_minor = 0;
+  ir::Stage stage = ir::Stage::Native;
   std::string image;
   std::vector<std::string> lines;
   std::vector<ir::Constant> constants;

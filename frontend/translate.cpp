@@ -4,6 +4,7 @@
 #include "frontend/builder.h"
 #include "frontend/decoder.h"
 #include "frontend/preloader.h"
+#include "ir/passes/passes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,6 +19,7 @@ std::unique_ptr<ir::Function> declare(const Code& code, const CodeHints& hints) 
   function->code = code.constant;
   function->line = code.first_line;
   function->kind = code.kind;
+  function->flags = code.flags;
   function->parameter_count = code.parameter_count;
   function->positional_only_count = code.positional_only_count;
   function->keyword_only_count = code.keyword_only_count;
@@ -29,9 +31,31 @@ std::unique_ptr<ir::Function> declare(const Code& code, const CodeHints& hints) 
   return function;
 }
 
+ir::Storage storage_of(const Code& code, int slot) {
+  const SlotKind kind = code.slots[slot].kind;
+  if (kind == SlotKind::Cell)
+    return slot < code.plain_slot_count ? ir::Storage::Shared : ir::Storage::Cell;
+  return kind == SlotKind::Free ? ir::Storage::Free : ir::Storage::Plain;
+}
+
+/// Makes what the builder gave a function of the frontend stage.
+void complete(const ir::Module& module, ir::Function& function, const Code& code) {
+  function.docstring = code.docstring;
+  for (auto [slot, local] : llvm::enumerate(function.locals)) {
+    local.storage = storage_of(code, static_cast<int>(slot));
+  }
+  ir::simplify(module, function);
+  // Versions have told which locals are surely bound, and are no more use.
+  function.for_each_op([](ir::Op* op) {
+    if (op->is(ir::Opcode::LoadLocal)) op->operands.clear();
+  });
+  ir::remove_dead(module, function);
+}
+
 llvm::Error add_function(ir::Module& module, const SourceModule& source, const Code& code,
                          const CodeHints& hints) {
-  if (code.instructions.size() > most_instructions) {
+  const bool is_native = module.stage == ir::Stage::Native;
+  if (is_native && code.instructions.size() > most_instructions) {
     return llvm::createStringError(
         llvm::formatv("it has more than {0} instructions", most_instructions));
   }
@@ -39,6 +63,7 @@ llvm::Error add_function(ir::Module& module, const SourceModule& source, const C
   if (!instructions) return instructions.takeError();
   std::unique_ptr<ir::Function> function = declare(code, hints);
   Builder(module, *function, code, *instructions).build();
+  if (!is_native) complete(module, *function, code);
   module.functions.push_back(std::move(function));
   return llvm::Error::success();
 }
@@ -50,6 +75,7 @@ std::unique_ptr<ir::Module> translate(const SourceModule& source, llvm::StringRe
   auto module = std::make_unique<ir::Module>();
   module->name = module_name.str();
   module->python_minor = source.python_minor;
+  module->stage = source.stage;
   module->image = source.image;
   module->source_lines = source.lines;
   module->constants = source.constants;

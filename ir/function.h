@@ -122,7 +122,7 @@ class Function {
   int positional_only_count = 0;
   int keyword_only_count = 0;
   bool has_star_parameters = false;  ///< *args or **kwargs.
-  int flags = 0;                     ///< Its `co_flags`. Only at the frontend stage.
+  int flags = 0;                     ///< Its `co_flags`.
   std::optional<int> docstring;      ///< A constant. Only at the frontend stage.
   Type result_hint = Kind::Never;    ///< What a call gives: from the annotation, or inferred.
   Type result_type = Kind::Object;   ///< What the C++ function returns.

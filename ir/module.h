@@ -61,8 +61,8 @@ struct CodeLines {
 
 enum class Stage : uint8_t {
   /// All of the program, in generic operations. Every code object is a function, the module's body
-  /// first, and each constant's text is its whole value. There is no image, and nothing can exit:
-  /// there are no states, versions of locals or entry parameters.
+  /// first, and each constant's text is its whole value. The image is only the source file. Nothing
+  /// can exit: there are no states, versions of locals or entry parameters.
   Frontend,
   /// The functions that become C++, over the bytecode in the image.
   Native,

@@ -15,15 +15,8 @@ bool is_importable(llvm::StringRef dotted_name) {
   return !name.empty() && llvm::all_of(name, is_plain);
 }
 
-/// The names in a type that is not an object's may go into the C++ as they are.
-bool is_spellable(Type type) {
-  return type.is_object() || (llvm::all_of(type.name(), is_word_character) &&
-                              llvm::all_of(type.arguments(), is_spellable));
-}
-
 bool is_returnable(Type type) {
-  if (type.is_object()) return true;
-  return type.is(Kind::Result) && type.argument(0).is_machine() && is_spellable(type);
+  return type.is_object() || (type.is(Kind::Result) && type.argument(0).is_machine());
 }
 
 bool holds_unmade(const Op& state) {
@@ -41,7 +34,6 @@ bool is_version_in_use(const Op& op) {
 
 Complaint check_lowered_op(const Op& op) {
   if (is_version_in_use(op)) return "locals have no versions after lower-variables";
-  if (!is_spellable(op.type)) return "a name in its type is not an identifier";
   if (op.is(Opcode::KeepAlive)) return "there are none of these after count-references";
   if (op.is(Opcode::Yield) && holds_unmade(*op.state)) return "only an exit can make an object";
   return {};

@@ -112,6 +112,17 @@ class Hooks:
         return ast.copy_location(ast.Constant(self.marker), node)
 
 
+def with_marker(hooked: CodeType, marker: str) -> CodeType:
+    """The bytecode back end calls StopIteration for the hook, as no source has such a constant."""
+
+    def replace(value: object) -> object:
+        if isinstance(value, CodeType):
+            return with_marker(value, marker)
+        return marker if value is StopIteration else value
+
+    return hooked.replace(co_consts=tuple(map(replace, hooked.co_consts)))
+
+
 def graft(unit: Unit, hooked: CodeType) -> None:
     if identity_of(hooked) != identity_of(unit.code):
         raise AssertionError(f"the hooks changed {unit.name}")

@@ -95,7 +95,8 @@ class Importer:
         if not (file := next(filter(self._exists, files), None)):
             return None
         try:
-            tree = Source(file).parse()
+            with open(file, "rb") as opened:
+                tree = Source(opened.read()).parse()
         except (OSError, SyntaxError, ValueError, MemoryError):
             return None
         is_package = os.path.basename(file).startswith("__init__.")

@@ -1,11 +1,12 @@
 """Describes a code object as a frontend::Code: its slots, instructions and exception table."""
 
 import dis
+import sys
 from types import CodeType
 
 from . import Json
 from .pool import Pool
-from .units import Unit
+from .units import Role, Unit
 
 KINDS = {"GENERATOR": "generator", "COROUTINE": "coroutine", "ASYNC_GENERATOR": "async_generator"}
 JUMPS = frozenset(dis.hasjrel)
@@ -26,6 +27,7 @@ def describe_unit(unit: Unit, pool: Pool) -> Json:
         "is_compiled": unit.is_compiled,
         "excuse": unit.excuse,
         "kind": next((kind for flag, kind in KINDS.items() if unit.has_flag(flag)), "plain"),
+        "flags": code.co_flags,
         "parameter_count": code.co_argcount + code.co_kwonlyargcount + stars,
         "positional_only_count": code.co_posonlyargcount,
         "keyword_only_count": code.co_kwonlyargcount,
@@ -35,6 +37,33 @@ def describe_unit(unit: Unit, pool: Pool) -> Json:
         "instructions": instructions_of(unit, pool) if unit.is_translated else [],
         "protected_ranges": protected_ranges_of(code) if unit.is_translated else [],
     }
+
+
+def describe_whole_unit(unit: Unit, pool: Pool) -> Json:
+    """With all that it takes to make the code object again, whether or not it becomes C++."""
+    code = unit.code
+    return describe_unit(unit, pool) | {
+        "is_compiled": True,
+        "plain_slot_count": len(code.co_varnames),
+        "docstring": pool.add(code.co_consts[0]) if has_docstring(unit) else None,
+        "instructions": instructions_of(unit, pool),
+        "spans": [span_of(step) for step in unit.instructions if step.opname != "EXTENDED_ARG"],
+        "protected_ranges": protected_ranges_of(code),
+    }
+
+
+def has_docstring(unit: Unit) -> bool:
+    if sys.version_info >= (3, 14):
+        return unit.has_flag("HAS_DOCSTRING")
+    return unit.role is Role.FUNCTION and isinstance(next(iter(unit.code.co_consts), None), str)
+
+
+def span_of(step: dis.Instruction) -> tuple[int, int, int]:
+    """The fields of an ir::Span."""
+    match step.positions:
+        case (int(line), int(end_line), int(column), int(end_column)) if line > 0:
+            return column, end_line, end_column
+    return -1, 0, 0
 
 
 def slots_of(code: CodeType) -> list[Json]:

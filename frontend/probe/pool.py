@@ -1,9 +1,11 @@
 """The module-wide pool of the constants, names and code objects that compiled code uses."""
 
 import struct
+from collections.abc import Callable
 from types import CodeType
 
 from . import Json
+from .literals import literal
 
 LONGEST_TEXT = 60
 MOST_KEYWORDS = 15  # CPython passes any more in a dict.
@@ -13,12 +15,13 @@ KINDS = {type(None): "none", bool: "bool", float: "float", bytes: "bytes"}
 class Pool:
     """Holds each object once, so that what CPython shares stays shared."""
 
-    def __init__(self, marker: str) -> None:
+    def __init__(self, marker: str | None) -> None:
+        """A pool with no marker is for the frontend stage, which has no hooks and no image."""
         self.values: list[object] = []
         self.descriptions: list[Json] = []
         self._places: dict[int, int] = {}
         self._marker = marker
-        for value in (marker, None, True, False):
+        for value in (marker, None, True, False):  # The run time finds the marker first.
             self.add(value)
 
     def add(self, value: object) -> int:
@@ -30,13 +33,17 @@ class Pool:
         return self._append(code, {"type": "object", "text": f"<code {name}>"})
 
     def _describe(self, value: object) -> Json:
+        if self._marker is None:
+            return describe_constant(value, literal)
         if isinstance(value, str) and value.startswith(self._marker):
             return {"type": "object", "text": f"<hook{value.removeprefix(self._marker)}>"}
         if isinstance(value, slice):
             bounds = [value.start, value.stop, value.step]
             if all(isinstance(bound, int | None) for bound in bounds):
-                return describe_constant(value) | {"bounds": [self.add(x) for x in bounds]}
-        return describe_constant(value)
+                return describe_constant(value, shortened) | {
+                    "bounds": [self.add(x) for x in bounds]
+                }
+        return describe_constant(value, shortened)
 
     def _append(self, value: object, description: Json) -> int:
         self.values.append(value)
@@ -44,11 +51,11 @@ class Pool:
         return len(self.values) - 1
 
 
-def describe_constant(value: object) -> Json:
+def describe_constant(value: object, spell: Callable[[object], str]) -> Json:
     return {
         "type": type_of(value),
         "bits": bits_of(value),
-        "text": value if is_name(value) else shortened(value),
+        "text": value if is_name(value) else spell(value),
         "is_name": is_name(value),
         "names": value if could_be_keywords(value) else [],
     }

@@ -60,9 +60,8 @@ def decode(data: bytes) -> str:
 
 
 class Source:
-    def __init__(self, path: str) -> None:
-        with open(path, "rb") as file:
-            self.data = file.read()
+    def __init__(self, data: bytes) -> None:
+        self.data = data
         self.text = decode(self.data)
         self.lines = self.text.removesuffix("\n").split("\n") if self.text else []
         self.warnings: list[Json] = []
