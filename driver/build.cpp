@@ -176,8 +176,9 @@ class Build {
   std::string text_path(const Unit& unit) const {
     const std::string suffix = text_suffix(options_.product).str();
     const std::string path = unit.output_stem + suffix;
-    const bool is_taken =
-        copied_.contains(path) || (llvm::sys::fs::exists(path) && !is_own_text(path));
+    if (options_.product == Product::Bytecode) return path;  // Under no other would it be imported.
+    const bool is_taken = llvm::sys::fs::equivalent(path, unit.source) || copied_.contains(path) ||
+                          (llvm::sys::fs::exists(path) && !is_own_text(path));
     return is_taken ? unit.output_stem + ".py2cpp" + suffix : path;
   }
 

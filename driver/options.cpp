@@ -153,6 +153,19 @@ void check_passes(const Options& options) {
   }
 }
 
+void check_stage(const Options& options) {
+  const bool writes_ir =
+      llvm::is_contained({Product::Ir, Product::Json, Product::Graph}, options.product);
+  if (options.stops_at_frontend && !writes_ir && options.product != Product::Bytecode) {
+    throw po::error("--stage frontend needs --emit=ir, json or cfg");
+  }
+  if (!runs_passes(options) && (!options.report_path.empty() || shows_passes(options))) {
+    throw po::error(
+        "no passes run under --emit=pyc or --stage frontend, so there is nothing to show or report "
+        "on");
+  }
+}
+
 void check_complete(const Options& options) {
   if (options.inputs.empty()) throw po::error("no input files");
   if (options.output_folder.empty()) throw po::error("no output folder: name one with -o DIR");
@@ -219,6 +232,7 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
   } else {
     po::notify(given);
     check_passes(options);
+    check_stage(options);
     options.run ? check_runnable(options, given) : check_complete(options);
   }
 }

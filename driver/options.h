@@ -58,6 +58,10 @@ struct Options {
   unsigned plugin_timeout = 60;      ///< In seconds.
 };
 
+inline bool runs_passes(const Options& options) {
+  return !options.stops_at_frontend && options.product != Product::Bytecode;
+}
+
 llvm::Expected<Options> parse_options(int argc, const char* const* argv);
 
 }  // namespace py2cpp::driver

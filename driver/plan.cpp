@@ -11,6 +11,7 @@
 
 #include "driver/files.h"
 #include "driver/own_files.h"
+#include "driver/saved_ir.h"
 
 namespace py2cpp::driver {
 namespace {
@@ -38,17 +39,6 @@ std::string folder_name(llvm::StringRef folder) {
   return path::filename(absolute_path(folder)).str();
 }
 
-/// The folder that must be on sys.path for the module to be imported under its name.
-std::string own_import_root(const Unit& unit) {
-  const std::string source = absolute_path(unit.source);
-  const bool is_package = path::filename(source) == "__init__.py";
-  llvm::StringRef root = path::parent_path(source);
-  for (auto levels = llvm::count(unit.name, '.') + (is_package ? 1 : 0); levels > 0; --levels) {
-    root = path::parent_path(root);
-  }
-  return root.empty() ? "/" : root.str();
-}
-
 bool is_same_file(llvm::StringRef a, llvm::StringRef b) {
   bool same = false;
   return !fs::equivalent(a, b, same) && same;
@@ -69,6 +59,7 @@ class Planner {
       if (auto error = add_input(input)) return error;
     }
     if (auto error = check_distinct_outputs()) return error;
+    if (options_.product == Product::Bytecode) warn_of_hidden_bytecode();
     return std::move(plan_);
   }
 
@@ -94,7 +85,18 @@ class Planner {
       return failure("cannot read '" + input + "': " + code.message());
     }
     if (options_.run) return add_script(input, status);
-    return fs::is_directory(status) ? add_package(input) : add_lone_file(input);
+    if (fs::is_directory(status)) return add_package(input);
+    return is_saved_ir(input) ? add_saved_ir(input) : add_lone_file(input);
+  }
+
+  /// Its package is named inside it.
+  llvm::Error add_saved_ir(llvm::StringRef file) {
+    const llvm::StringRef own_stem = path::filename(file).split('.').first;
+    const std::string name = options_.module_name.empty() ? own_stem.str() : options_.module_name;
+    if (!is_dotted_name(name)) return bad_name(file, name);
+    const llvm::StringRef stem = own_stem == "__init__" ? own_stem : last_component(name);
+    add_module({file.str(), name, join_path(options_.output_folder, stem)}, path::filename(file));
+    return llvm::Error::success();
   }
 
   /// Whatever the file is called, launch_script.py loads its extension by one name.
@@ -111,7 +113,8 @@ class Planner {
     std::string name = options_.module_name;
     if (name.empty()) {
       if (!file.ends_with(".py")) {
-        return failure("cannot compile '" + file + "': its name does not end in .py");
+        return failure("cannot compile '" + file +
+                       "': its name does not end in .py, .ir or .ir.json");
       }
       name = is_package ? folder_name(path::parent_path(file)) : path::stem(file).str();
       if (!is_identifier(name) || name == "__main__") return bad_name(file, name);
@@ -140,9 +143,13 @@ class Planner {
     const bool in_place = is_same_file(folder, target);
     for (const llvm::StringRef file : *files) {
       const std::string from = join_path(folder, file);
-      if (!in_place && !is_earlier_output(from))
-        plan_.copies.push_back({from, join_path(target, file)});
+      const size_t earlier_units = plan_.units.size();
       if (file.ends_with(".py")) add_member(folder, name, target, file);
+      // Python would import a source in preference to the .pyc beside it.
+      const bool would_hide =
+          options_.product == Product::Bytecode && plan_.units.size() > earlier_units;
+      if (!in_place && !would_hide && !is_earlier_output(from))
+        plan_.copies.push_back({from, join_path(target, file)});
     }
     plan_.package_folders.push_back(target);
     return llvm::Error::success();
@@ -205,12 +212,31 @@ class Planner {
     return llvm::Error::success();
   }
 
+  void warn_of_hidden_bytecode() {
+    for (const Unit& unit : plan_.units) {
+      if (!fs::exists(unit.output_stem + ".py")) continue;
+      plan_.warnings.push_back({.severity = Severity::Warning,
+                                .path = unit.output_stem + ".py",
+                                .message = "Python will import this, and not the .pyc beside it"});
+    }
+  }
+
   const Options& options_;
   std::vector<llvm::GlobPattern> excludes_;
   Plan plan_;
 };
 
 }  // namespace
+
+std::string own_import_root(const Unit& unit) {
+  const std::string source = absolute_path(unit.source);
+  const bool is_package = path::filename(source) == "__init__.py";
+  llvm::StringRef root = path::parent_path(source);
+  for (auto levels = llvm::count(unit.name, '.') + (is_package ? 1 : 0); levels > 0; --levels) {
+    root = path::parent_path(root);
+  }
+  return root.empty() ? "/" : root.str();
+}
 
 llvm::Expected<Plan> make_plan(const Options& options) { return Planner(options).run(); }
 

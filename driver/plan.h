@@ -34,6 +34,9 @@ struct Plan {
   std::vector<Diagnostic> warnings;
 };
 
+/// The folder that must be on sys.path for the module to be imported under its name.
+std::string own_import_root(const Unit& unit);
+
 llvm::Expected<Plan> make_plan(const Options& options);
 
 }  // namespace py2cpp::driver

@@ -1,18 +1,16 @@
-// The compiler's pipeline: probe, IR, passes, then the printer or the emitter.
+// Writes the IR that the stages give as the product that was asked for, and words what went wrong.
 #include "driver/translation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/PrettyStackTrace.h>
 
+#include "driver/bytecode.h"
 #include "driver/files.h"
 #include "driver/format.h"
-#include "driver/passes.h"
-#include "driver/plugins/plugins.h"
-#include "driver/report.h"
+#include "driver/stages.h"
 #include "emit/cpp.h"
 #include "emit/dot.h"
-#include "frontend/probe.h"
-#include "frontend/translate.h"
+#include "ir/json.h"
 #include "ir/printer.h"
 
 namespace py2cpp::driver {
@@ -20,14 +18,18 @@ namespace {
 
 class Translator {
  public:
-  Translator(const Unit& unit, const Options& options)
-      : unit_(unit), options_(options), plugins_(unit, options) {}
+  Translator(const Unit& unit, const Interpreter& interpreter, const Options& options)
+      : unit_(unit),
+        interpreter_(interpreter),
+        options_(options),
+        plugins_(unit, options),
+        stages_(unit, interpreter, options, plugins_, result_) {}
 
-  Translation run(const Interpreter& interpreter) && {
+  Translation run() && {
     llvm::handleAllErrors(
-        make_text(interpreter).moveInto(result_.text),
+        make_text().moveInto(result_.text),
         [&](const frontend::SyntaxError& error) { add_syntax_error(error); },
-        [&](const llvm::ErrorInfoBase& error) { add(Severity::Error, 0, error.message()); });
+        [&](const llvm::ErrorInfoBase& error) { add_error(error.message()); });
     plugins_.add_findings_to(result_);
     llvm::stable_sort(result_.diagnostics,
                       [](const Diagnostic& a, const Diagnostic& b) { return a.line < b.line; });
@@ -35,50 +37,56 @@ class Translator {
   }
 
  private:
-  llvm::Expected<std::string> make_text(const Interpreter& interpreter) {
-    llvm::Expected<frontend::SourceModule> source = probe(interpreter);
-    if (!source) return source.takeError();
-    for (const std::string& file : source->consulted_files)
-      result_.consulted_files.push_back(absolute_path(file));
-    for (const auto& warning : source->warnings) {
-      add(Severity::Warning, warning.line, warning.message);
-    }
-
-    llvm::Expected<std::unique_ptr<ir::Module>> module = make_ir(*source);
+  llvm::Expected<std::string> make_text() {
+    llvm::Expected<std::unique_ptr<ir::Module>> module = stages_.run();
     if (!module) return module.takeError();
     for (const ir::Untranslated& function : (*module)->untranslated) add_untranslated(function);
-    if (auto error = report_on(options_, unit_, *source, **module).moveInto(result_.report)) {
-      return error;
+
+    switch (options_.product) {
+      case Product::Ir:
+        return ir::print(**module);
+      case Product::Json:
+        return ir::print_json(**module);
+      case Product::Graph:
+        return emit::emit_dot(**module);
+      case Product::Bytecode:
+        return make_bytecode(**module);
+      default:
+        return make_cpp(**module);
     }
-
-    if (options_.product == Product::Ir) return ir::print(**module);
-    if (options_.product == Product::Graph) return emit::emit_dot(**module);
-    return make_cpp(**module);
   }
 
-  llvm::Expected<frontend::SourceModule> probe(const Interpreter& interpreter) const {
-    const Step step(options_.verbose, "probe " + unit_.source);
-    return frontend::probe(interpreter.executable, unit_.source, unit_.import_roots);
+  /// An import does not correct the file name in a .pyc that has no source.
+  llvm::Expected<std::string> make_bytecode(const ir::Module& module) const {
+    const Step step(options_.verbose, "assemble " + unit_.source);
+    return assemble(module, interpreter_, {absolute_path(unit_.output_stem + ".py")});
   }
 
-  llvm::Expected<std::unique_ptr<ir::Module>> make_ir(const frontend::SourceModule& source) {
-    const Step step(options_.verbose, "translate " + unit_.source);
-    std::unique_ptr<ir::Module> module = frontend::translate(source, unit_.name);
-    if (auto error = plugins_.start(source.python_minor)) return error;
-    if (auto error = run_passes(*module, options_, plugins_)) return error;
-    if (auto error = plugins_.finish()) return error;
-    return module;
-  }
-
-  llvm::Expected<std::string> make_cpp(const ir::Module& module) const {
+  llvm::Expected<std::string> make_cpp(const ir::Module& module) {
     const Step step(options_.verbose, "emit and format " + unit_.source);
-    const std::string source_path = options_.debug_info ? absolute_path(unit_.source) : "";
-    const std::string code = emit::emit_cpp(module, {.line_directive_path = source_path});
+    const std::string source_path = options_.debug_info ? absolute_path(stages_.source_path()) : "";
+    std::string code;
+    const auto emit = [&] {
+      code = emit::emit_cpp(module, {.line_directive_path = source_path});
+      return llvm::Error::success();
+    };
+    if (auto error = plugins_.guard(emit)) return error;
     return format_cpp(code, /*keep_lines=*/options_.debug_info);
   }
 
   void add(Severity severity, int line, std::string message) {
     result_.diagnostics.push_back({severity, unit_.source, line, std::move(message)});
+  }
+
+  /// The IR's readers put the place at the start of their messages.
+  void add_error(llvm::StringRef message) {
+    Diagnostic error = {.path = unit_.source};
+    llvm::StringRef rest = message;
+    const bool has_place = !rest.consumeInteger(10, error.line) && rest.consume_front(":") &&
+                           !rest.consumeInteger(10, error.column) && rest.consume_front(": ");
+    if (!has_place) return add(Severity::Error, 0, message.str());
+    error.message = rest;
+    result_.diagnostics.push_back(error);
   }
 
   void add_syntax_error(const frontend::SyntaxError& error) {
@@ -101,16 +109,18 @@ class Translator {
   }
 
   const Unit& unit_;
+  const Interpreter& interpreter_;
   const Options& options_;
-  Plugins plugins_;
   Translation result_;
+  Plugins plugins_;
+  Stages stages_;
 };
 
 }  // namespace
 
 Translation translate(const Unit& unit, const Interpreter& interpreter, const Options& options) {
   const llvm::PrettyStackTraceFormat crash_context("Translating %s", unit.source.c_str());
-  return Translator(unit, options).run(interpreter);
+  return Translator(unit, interpreter, options).run();
 }
 
 bool Translation::has_failed() const {

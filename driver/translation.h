@@ -1,4 +1,4 @@
-// Takes one module from its source to text: the IR, or formatted C++.
+// Takes one module from its input to the content of a file: IR, bytecode, or formatted C++.
 #pragma once
 
 #include <string>

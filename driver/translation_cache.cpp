@@ -28,6 +28,8 @@ std::string entry_name(const Unit& unit, const Interpreter& interpreter, const O
   std::vector<std::string> parts = {
       compiler_stamp(), interpreter.build,          settings,
       unit.name,        absolute_path(unit.source), state_of(unit.source)};
+  if (options.stops_at_frontend) parts.emplace_back("frontend");
+  if (options.product == Product::Bytecode) parts.push_back(absolute_path(unit.output_stem));
   for (const std::string& root : unit.import_roots) parts.push_back(absolute_path(root));
   parts.push_back(plugins_key(options));
   return digest(parts) + ".translation";

@@ -1,6 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp bytecode/*.cpp report/*.cpp)
 py2cpp_component(emit SOURCES ${sources} DEPENDS ir)
 py2cpp_embed_text(py2cpp_emit "${PROJECT_SOURCE_DIR}/templates/module.cpp.in" module_template)
 py2cpp_embed_text(py2cpp_emit "${PROJECT_SOURCE_DIR}/templates/report.html.in" report_template)
 py2cpp_embed_text(py2cpp_emit "${PROJECT_SOURCE_DIR}/templates/report.css" report_style)
 py2cpp_embed_text(py2cpp_emit "${PROJECT_SOURCE_DIR}/templates/report.js" report_script)
+py2cpp_embed_text(py2cpp_emit bytecode/assemble.py assemble)

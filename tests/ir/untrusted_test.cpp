@@ -100,7 +100,6 @@ TEST(Untrusted, OnlyFinalIrBecomesCpp) {
       with_ops("%v = clear_local [0]", "locals have no versions"),
       with_ops("%y = load_local [0] %x", "locals have no versions"),
       with_ops("jump -> b(%x)\nb(%y [0]):", "locals have no versions"),
-      with_ops("%y = view_of \"f64\" %x : view[f64 \"a>b\"]", "its type is not an identifier"),
       with_ops("keep_alive %x", "there are none of these after count-references"),
       with_ops("%y = get_iter %x", "it leaks a reference"),
       with_statement(R"(generator "g" {

@@ -12,10 +12,10 @@ assert origin.endswith(suffix), f"{name} was loaded from {origin}"
 """
 
 
-def run_main(python, source, extension_folder=None, **options):
+def run_main(python, source, extension_folder=None, suffix=None, **options):
     """Runs the case from its source, or from the extension in the folder, with no source there."""
     folder = extension_folder or source.parent
-    suffix = python.extension_suffix if extension_folder else ".py"
+    suffix = suffix or (python.extension_suffix if extension_folder else ".py")
     entry = entry_module(source)
     if extension_folder and entry != source.stem:
         shutil.copy(source.with_stem(entry), folder)
@@ -32,7 +32,8 @@ def assert_same_output(compiler, source, out, *flags, env=None):
     """Gives the compiled run, whose stderr lists its exits if `env` sets PY2CPP_STATS."""
     compiler.compile(source, out, *flags, env=env)
     interpreted = run_main(compiler.python, source)
-    compiled = run_main(compiler.python, source, out, env=env)
+    suffix = ".pyc" if "--emit=pyc" in flags else None
+    compiled = run_main(compiler.python, source, out, suffix, env=env)
     assert interpreted.stdout, f"{source.name} prints nothing to compare"
     assert compiled.stdout == interpreted.stdout
     return compiled
