@@ -11,10 +11,9 @@ target_compile_options(py2cpp_fuzzed PUBLIC -gline-tables-only -UNDEBUG -D_GLIBC
   -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
   -fno-sanitize-coverage=trace-cmp)
 
-foreach(form IN ITEMS Text Json)
-  string(TOLOWER "ir_${form}_fuzzer" target)
+foreach(target IN ITEMS ir_text_fuzzer ir_json_fuzzer)
   add_executable(${target} fuzzer.cpp)
-  target_compile_definitions(${target} PRIVATE PY2CPP_FUZZED_FORM=${form})
   target_link_libraries(${target} PRIVATE py2cpp_fuzzed)
   target_link_options(${target} PRIVATE -fsanitize=address,undefined,fuzzer)
 endforeach()
+target_compile_definitions(ir_json_fuzzer PRIVATE PY2CPP_FUZZ_JSON)

@@ -1,5 +1,5 @@
-// libFuzzer's entry points, for the form that PY2CPP_FUZZED_FORM names. Few changes to bytes leave
-// a module readable, so most mutations are of whole lines and words.
+// libFuzzer's entry points, for either form. Few changes to bytes leave a module
+// readable, so most mutations are of whole lines and words.
 #include <random>
 
 #include "ir/opcode.h"
@@ -14,6 +14,12 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
 
 namespace py2cpp::ir {
 namespace {
+
+#ifdef PY2CPP_FUZZ_JSON
+constexpr Form fuzzed_form = Form::Json;
+#else
+constexpr Form fuzzed_form = Form::Text;
+#endif
 
 class LineMutator {
  public:
@@ -90,8 +96,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t mos
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::string fault =
-      broken_property(llvm::toStringRef({data, size}), Form::PY2CPP_FUZZED_FORM);
+  const std::string fault = broken_property(llvm::toStringRef({data, size}), fuzzed_form);
   if (!fault.empty()) llvm::report_fatal_error(fault.c_str());
   return 0;
 }
