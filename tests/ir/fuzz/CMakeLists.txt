@@ -1,7 +1,8 @@
 # The fuzzers of the two readers, which only scripts/fuzz-ir builds. They have a copy of their own of
 # the code that they reach, with sanitizers.
 
-file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/ir/*.cpp" "${PROJECT_SOURCE_DIR}/emit/*.cpp")
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/ir/*.cpp" "${PROJECT_SOURCE_DIR}/emit/*.cpp"
+  "${PROJECT_SOURCE_DIR}/emit/bytecode/*.cpp")
 add_library(py2cpp_fuzzed STATIC ${sources} properties.cpp)
 # For the text that is embedded in it.
 add_dependencies(py2cpp_fuzzed generated_headers)

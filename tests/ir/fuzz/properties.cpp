@@ -1,6 +1,7 @@
 // Any input may be refused, but one that verifies must survive both forms unchanged.
 #include "properties.h"
 
+#include "emit/bytecode/listing.h"
 #include "emit/cpp.h"
 #include "emit/dot.h"
 #include "ir/json.h"
@@ -19,6 +20,8 @@ struct Outputs {
   explicit Outputs(const Module& module)
       : text(print(module)), json(print_json(module)), graph(emit::emit_dot(module)) {
     if (!llvm::errorToBool(verify_final(module))) cpp = emit::emit_cpp(module, {});
+    if (module.stage != Stage::Frontend) return;
+    bytecode = llvm::expectedToOptional(emit::bytecode::make_listing(module, {}));
   }
 
   bool operator==(const Outputs&) const = default;
@@ -27,6 +30,7 @@ struct Outputs {
   std::string json;
   std::string graph;
   std::string cpp;
+  std::optional<std::string> bytecode;
 };
 
 std::string change_through(Form form, const Outputs& outputs) {

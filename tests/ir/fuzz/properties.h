@@ -11,7 +11,8 @@ namespace py2cpp::ir {
 enum class Form : uint8_t { Text, Json };
 
 /// Takes the input as far as it goes: reading, verifying, printing in each form and reading that
-/// back, drawing, and emitting C++. Says which step gave a wrong result, or else nothing.
+/// back, drawing, and emitting C++ or bytecode. Says which step gave a wrong result, or else
+/// nothing.
 std::string broken_property(llvm::StringRef input, Form form);
 
 }  // namespace py2cpp::ir
