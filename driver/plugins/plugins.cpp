@@ -32,10 +32,10 @@ llvm::Error check_identity(const ir::Module& before, const ir::Module& after) {
 }  // namespace
 
 llvm::Error Plugins::start(int python_minor) {
-  const bool runs_passes = options_.product != Product::Bytecode && !options_.stops_at_frontend;
   const llvm::ArrayRef<std::string> positions = protocol::all_positions();
-  const protocol::Introduction introduction = {unit_.name, unit_.source, python_minor,
-                                               runs_passes ? positions : positions.take_front()};
+  const protocol::Introduction introduction = {
+      unit_.name, unit_.source, python_minor,
+      runs_passes(options_) ? positions : positions.take_front()};
   for (const std::string& command : options_.plugins) {
     Plugin& plugin = plugins_.emplace_back(command, findings_);
     const Step step(options_.verbose, "start " + plugin.name());
@@ -49,15 +49,6 @@ bool Plugins::any_at_frontend() const {
   return llvm::any_of(plugins_, [](const Plugin& plugin) {
     return llvm::is_contained(plugin.positions(), protocol::frontend_position);
   });
-}
-
-std::vector<std::string> Plugins::names_after_frontend() const {
-  const auto is_later = [](llvm::StringRef each) { return each != protocol::frontend_position; };
-  std::vector<std::string> names;
-  for (const Plugin& plugin : plugins_) {
-    if (llvm::any_of(plugin.positions(), is_later)) names.push_back(plugin.name());
-  }
-  return names;
 }
 
 llvm::Expected<std::vector<std::string>> Plugins::run_at_frontend(
@@ -76,7 +67,7 @@ llvm::Error Plugins::run_at(llvm::StringRef position, ir::Module& module) {
   const bool is_last = position == protocol::final_position ||
                        position == protocol::position_after(ir::all_passes().back());
   return run_each(position, module, [&](const ir::Module& changed) {
-    return is_last ? ir::verify(changed) : llvm::Error::success();
+    return is_last ? ir::verify_final(changed) : llvm::Error::success();
   });
 }
 

@@ -24,8 +24,6 @@ class Plugins {
   llvm::Error start(int python_minor);
 
   bool any_at_frontend() const;
-  /// The names, such as "plugin './lint'", of those that have a later position.
-  std::vector<std::string> names_after_frontend() const;
 
   /// Runs those at `frontend`, and gives the names of the ones that changed the module. What each
   /// returns has to pass ir::verify, and then `check`.

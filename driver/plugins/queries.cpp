@@ -103,6 +103,7 @@ int first_line_of(llvm::ArrayRef<const ir::Block*> blocks) {
   int first = 0;
   for (const ir::Block* block : blocks) {
     for (const ir::Op* op : block->ops) {
+      if (op->info().effect <= ir::Effect::Pure) continue;  // It may have come from elsewhere.
       if (op->position.line > 0 && (first == 0 || op->position.line < first))
         first = op->position.line;
     }

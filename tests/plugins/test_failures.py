@@ -155,6 +155,13 @@ def test_it_returns_invalid_ir(bench, edit, message):
     assert message in error
 
 
+@pytest.mark.parametrize("position", ["count-references", "final"])
+def test_after_the_last_pass_its_ir_has_to_suit_the_emitter(bench, position):
+    edit = "module.functions[0].ops[-1].before().add('frame_local', number=0, type='object')"
+    plugin = bench.with_library(edit, position)
+    assert bench.error(plugin).startswith(f"plugin '{plugin}' returned invalid IR at '{position}'")
+
+
 def test_a_pass_fails_on_its_ir(bench):
     # `predict` takes it for granted that a load names a version of its local.
     edit = """

@@ -62,6 +62,9 @@ class Op:
         """For an operation whose number is a constant: that literal, or that name."""
         return str(self.block.function.module.json["constants"][self.json["number"]]["text"])
 
+    def before(self) -> Builder:
+        return Builder(self)
+
 
 class Builder:
     """Inserts operations before one, and gives them its source position."""

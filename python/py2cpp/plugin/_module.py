@@ -147,8 +147,10 @@ class Function:
         self._values[op.id] = op
 
     def at_start(self) -> Builder:
-        """For what has to run at each call: in a generator, when that is made."""
-        return Builder(self.blocks[0].ops[0])
+        """For what has to run first, at `frontend`: in a generator, when that is first advanced."""
+        ops = self.blocks[0].ops
+        after_start = (place + 1 for place, op in enumerate(ops) if op.name == "start_generator")
+        return ops[next(after_start, 0)].before()
 
     @cached_property
     def _values(self) -> dict[int, Op]:
