@@ -118,10 +118,11 @@ macro(_py2cpp_add_extensions)
 endmacro()
 
 function(add_py2cpp_module name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "EMBED" "MODULE_NAME" "DEPENDS;PY2CPP_ARGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "EMBED" "MODULE_NAME" "DEPENDS;PLUGINS;PY2CPP_ARGS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "add_py2cpp_module(${name}): unexpected '${arg_UNPARSED_ARGUMENTS}'. It takes "
-                        "one file or package, then EMBED, MODULE_NAME, DEPENDS and PY2CPP_ARGS.")
+                        "one file or package, then EMBED, MODULE_NAME, DEPENDS, PLUGINS and "
+                        "PY2CPP_ARGS.")
   elseif(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     message(FATAL_ERROR "add_py2cpp_module(${name}) needs the language CXX, with GCC or Clang")
   endif()
@@ -144,6 +145,10 @@ function(add_py2cpp_module name source)
   endif()
   set(command "${compiler}" "${input}" -o "${output}" --emit=cpp
               --python "${${_py2cpp_python}_EXECUTABLE}" ${arg_PY2CPP_ARGS})
+  # The depfile names each plugin's files.
+  foreach(plugin IN LISTS arg_PLUGINS)
+    list(APPEND command "--plugin=${plugin}")
+  endforeach()
   if(arg_MODULE_NAME)
     list(APPEND command --module-name "${arg_MODULE_NAME}")
   endif()

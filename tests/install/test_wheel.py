@@ -53,6 +53,14 @@ def test_the_wheel_has_the_compilers_version(user):
     assert user.run("-m", "py2cpp", "--version").stdout == f"py2cpp {version}\n"
 
 
+def test_the_plugin_library_is_installed_with_its_types(user):
+    code = """
+import importlib.resources, py2cpp.plugin
+print(py2cpp.plugin.run.__name__, (importlib.resources.files("py2cpp") / "py.typed").is_file())
+"""
+    assert user.run("-I", "-c", code).stdout == "run True\n"
+
+
 def failure(user, folder, **options):
     done = user.run("-m", "py2cpp", EXAMPLE, "-o", folder / "out", check=False, **options)
     assert done.returncode == 1

@@ -52,6 +52,8 @@ def build_wheel(
     destination.mkdir(parents=True, exist_ok=True)
     if reason := support.reason_to_stay_pure(settings):
         say(f"building a pure wheel: {reason}")
+        if settings.plugins:
+            say("warning: no plugin runs on a pure wheel")
         return backend.build_wheel(destination, metadata_directory).name
 
     with tempfile.TemporaryDirectory(prefix="py2cpp-build-") as name:

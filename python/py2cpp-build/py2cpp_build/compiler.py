@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -53,9 +55,15 @@ def add_extensions(root: Path, scratch: Path, settings: Settings) -> None:
 
 
 def variables() -> dict[str, str]:
-    """The compiler runs inside the wheel, where a relative cache folder would end up."""
+    """The compiler runs inside the wheel, but relative paths are from the project's root."""
     names = [name for name in ("PY2CPP_CACHE_DIR", "XDG_CACHE_HOME") if os.environ.get(name)]
-    return {**os.environ, **{name: os.path.abspath(os.environ[name]) for name in names}}
+    folders = {name: os.path.abspath(os.environ[name]) for name in names}
+    return {**os.environ, **folders, "PY2CPP_PLUGIN_DIR": os.getcwd()}
+
+
+def with_this_python(command: str) -> str:
+    """Only the interpreter of the build is sure to see what [build-system] requires."""
+    return re.sub(r"^\s*python3?(?=\s)", lambda _: shlex.quote(sys.executable), command)
 
 
 def options(settings: Settings) -> list[str]:
@@ -64,6 +72,7 @@ def options(settings: Settings) -> list[str]:
         "--optimize": settings.optimize,
         "--march": settings.march,
         "--jobs": settings.jobs,
+        "--plugin-timeout": settings.plugin_timeout,
         "--cxx": Path.cwd() / str(settings.cxx) if is_path else settings.cxx,
     }
     switches = {
@@ -72,6 +81,7 @@ def options(settings: Settings) -> list[str]:
         "--no-cache": not settings.cache,
     }
     given = [f"{name}={value}" for name, value in values.items() if value]
+    given += [f"--plugin={with_this_python(command)}" for command in settings.plugins]
     return given + [name for name, is_on in switches.items() if is_on]
 
 

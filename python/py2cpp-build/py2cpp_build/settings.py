@@ -38,6 +38,8 @@ class Settings:
     cxx: str | None = None
     jobs: int | None = None
     cache: bool = True
+    plugins: tuple[str, ...] = ()
+    plugin_timeout: int | None = None
     for_backend: ConfigSettings = field(default_factory=dict)
 
 
@@ -94,6 +96,8 @@ PARSERS: dict[str, Callable[[object], Any]] = {
     "cxx": text,
     "jobs": positive,
     "cache": boolean,
+    "plugins": texts,
+    "plugin-timeout": positive,
 }
 
 
