@@ -22,7 +22,9 @@ include(cmake/embed_text.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(frontend)
+add_subdirectory(headers)
 add_subdirectory(emit)
+add_subdirectory(bindings)
 add_subdirectory(driver)
 include(cmake/install.cmake)
 

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp")
-py2cpp_component(driver SOURCES ${sources} DEPENDS emit frontend ir)
+py2cpp_component(driver SOURCES ${sources} DEPENDS bindings emit frontend headers ir)
 py2cpp_embed_text(py2cpp_driver describe_interpreter.py describe_interpreter)
 py2cpp_embed_text(py2cpp_driver launch_script.py launch_script)
 target_link_libraries(py2cpp_driver PRIVATE Boost::program_options ${PY2CPP_CLANG_LIBRARY})

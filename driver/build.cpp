@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
+#include "driver/binding/header_build.h"
 #include "driver/depfile.h"
 #include "driver/files.h"
 #include "driver/interruption.h"
@@ -24,7 +25,8 @@ class Build {
       : options_(options),
         interpreter_(interpreter),
         plan_(plan),
-        progress_(options, plan.units.size()),
+        progress_(options, module_count()),
+        headers_(options, interpreter, plan.headers),
         translations_(plan.units.size()),
         extensions_(plan.units.size()) {
     for (const Copy& copy : plan.copies) copied_.insert(copy.to);
@@ -33,13 +35,19 @@ class Build {
   void list_modules() const {
     for (const Unit& unit : plan_.units)
       llvm::outs() << unit.name << "\t" << text_path(unit) << "\n";
+    for (const Unit& unit : plan_.headers)
+      llvm::outs() << unit.name << "\t" << HeaderBuild::code_path(unit) << "\n";
   }
 
   llvm::Error run() {
     if (auto error = require_writable_folder(options_.output_folder)) return error;
     if (auto error = check_report_path(options_, plan_)) return error;
     if (auto error = open_tools()) return error;
+    if (auto error = headers_.read_all()) return error;
     if (auto error = translate_all()) return error;
+    if (wants_extensions()) {
+      if (auto error = headers_.compile_all(*toolchain_, *cache_, progress_)) return error;
+    }
     if (auto error = compile_all()) return error;
     if (auto error = write_outputs()) return error;
     if (auto error = write_report(options_, translations_)) return error;
@@ -130,6 +138,7 @@ class Build {
       if (!wants_extensions()) continue;
       if (auto error = write_file(extension_path(unit.output_stem), extension)) return error;
     }
+    if (auto error = headers_.write_outputs()) return error;
     return remove_stale_extensions();
   }
 
@@ -155,12 +164,14 @@ class Build {
                     [](const std::string& file) { return llvm::sys::fs::is_regular_file(file); });
     }
     for (const Copy& copy : plan_.copies) files.push_back(copy.from);
+    headers_.list_prerequisites(targets, files);
     if (!options_.depfile_target.empty()) targets = {options_.depfile_target};
     return write_depfile(options_.depfile, targets, files);
   }
 
   std::string summary() const {
-    const size_t count = plan_.units.size();
+    const size_t count = module_count();
+    if (count == 1 && !plan_.headers.empty()) return headers_.product_path(plan_.headers.front());
     if (count == 1 && plan_.package_folders.empty()) {
       const Unit& unit = plan_.units.front();
       return wants_extensions() ? extension_path(unit.output_stem) : text_path(unit);
@@ -170,6 +181,7 @@ class Build {
            (one_package ? plan_.package_folders.front() : options_.output_folder);
   }
 
+  size_t module_count() const { return plan_.units.size() + plan_.headers.size(); }
   bool wants_extensions() const { return options_.product == Product::Module; }
 
   /// Where the C++ or IR goes. It gives way to a user's file of the same name.
@@ -190,6 +202,7 @@ class Build {
   const Interpreter& interpreter_;
   const Plan& plan_;
   Progress progress_;
+  HeaderBuild headers_;
   std::unique_ptr<Cache> cache_;
   std::unique_ptr<Toolchain> toolchain_;
   llvm::StringSet<> copied_;

@@ -21,7 +21,8 @@ Flags with_clang_flags(Flags flags) {
 llvm::Error name_missing_packages(llvm::Error error) {
   if (!error) return error;
   std::string message = llvm::toString(std::move(error));
-  for (const char* sign : {"' file not found", "unable to find library", "cannot open crt"}) {
+  for (const char* sign : {"' file not found", "unable to find library -lstdc++",
+                           "unable to find library -lgcc", "cannot open crt"}) {
     if (!llvm::StringRef(message).contains(sign)) continue;
     return failure(message + "On Debian and Ubuntu, install clang-19 and g++.");
   }
@@ -37,7 +38,6 @@ class BuiltInToolchain : public Toolchain {
   llvm::Expected<std::string> identify() override { return clang_version(); }
 
   llvm::Error build_shared_parts() override {
-    if (auto error = require_linker()) return error;
     const Flags flags = library_flags(mounted(), with_clang_flags({"-c"}));
     return run_in_parallel(options_.jobs, 1 + library_size, [&](size_t i) {
       // The headers take longest, so they go first.
@@ -105,6 +105,18 @@ class BuiltInToolchain : public Toolchain {
     return explain(run_clang(flags, {&sources_, &layers_, &generated}),
                    "internal error: Clang rejects '" + path + "', which --emit=cpp will write");
   }
+
+  llvm::Error compile_alone(const std::string& path, std::string code, const Flags& extra,
+                            const std::string& object) const override {
+    const std::string input = absolute_path(path);
+    SourceTree generated;
+    generated.add(input, std::move(code));
+    Flags flags = binding_flags(mounted(), extra);
+    flags.insert(flags.end(), {input, "-o", object});
+    return run_clang(flags, {&sources_, &generated});
+  }
+
+  llvm::Error check_linker() const override { return require_linker(); }
 
   llvm::Error link(const Flags& flags) const override {
     Flags command = {"-Wl,--threads=1"};

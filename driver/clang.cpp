@@ -44,9 +44,11 @@ void drop_dead_code_first(llvm::PassBuilder& builder) {
       });
 }
 
-/// Runs whichever action the flags select, as the `clang` command does.
+/// Runs whichever action the flags select, as the `clang` command does, or one of our own.
 class RequestedAction : public clang::tooling::ToolAction {
  public:
+  explicit RequestedAction(ActionMaker own) : own_(own) {}
+
   bool runInvocation(std::shared_ptr<clang::CompilerInvocation> invocation,
                      clang::FileManager* files,
                      std::shared_ptr<clang::PCHContainerOperations> containers,
@@ -58,8 +60,11 @@ class RequestedAction : public clang::tooling::ToolAction {
     compiler.setFileManager(files);
     compiler.createDiagnostics(diagnostics, /*ShouldOwnClient=*/false);
     compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
-    return compiler.ExecuteAction(*clang::CreateFrontendAction(compiler));
+    return compiler.ExecuteAction(own_ ? *own_() : *clang::CreateFrontendAction(compiler));
   }
+
+ private:
+  ActionMaker own_;
 };
 
 void initialize_target() {
@@ -89,16 +94,17 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> overlay_on_disk(
 
 std::string clang_version() { return clang::getClangFullVersion(); }
 
-llvm::Error run_clang(const Flags& flags, std::initializer_list<const SourceTree*> sources) {
+llvm::Error run_clang(const Flags& flags, std::initializer_list<const SourceTree*> sources,
+                      ActionMaker action) {
   initialize_target();
   Flags command = {clang_path};
   llvm::append_range(command, flags);
 
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(),
                                                                    overlay_on_disk(sources));
-  RequestedAction action;
+  RequestedAction request(action);
   Transcript transcript;
-  clang::tooling::ToolInvocation invocation(std::move(command), &action, files.get(),
+  clang::tooling::ToolInvocation invocation(std::move(command), &request, files.get(),
                                             std::make_shared<clang::PCHContainerOperations>());
   invocation.setDiagnosticConsumer(&transcript.printer);
   if (invocation.run() && transcript.printer.getNumErrors() == 0) return llvm::Error::success();

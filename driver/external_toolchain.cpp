@@ -41,16 +41,16 @@ class ExternalToolchain : public Toolchain {
                            [&](size_t i) { return build_library_part(i, flags); });
   }
 
-  Flags own_flags() const {
+  Flags path_flags() const {
     // Debian's pyconfig.h includes another from there, which a compiler with a sysroot would miss.
     const llvm::StringRef headers = llvm::sys::path::parent_path(interpreter_.include_folders[0]);
-    return {"-c",
-            "-fno-exceptions",
-            "-idirafter",
-            headers.str(),
-            "-iquote",
-            join_path(share_folder(), "runtime/src"),
-            "-fmacro-prefix-map=" + share_folder() + "=" + mounted()};
+    return {"-idirafter", headers.str(), "-fmacro-prefix-map=" + share_folder() + "=" + mounted()};
+  }
+
+  Flags own_flags() const {
+    Flags flags = {"-c", "-fno-exceptions", "-iquote", join_path(share_folder(), "runtime/src")};
+    llvm::append_range(flags, path_flags());
+    return flags;
   }
 
   llvm::Error compile_shared_part(const std::string& source, const Flags& flags,
@@ -64,6 +64,13 @@ class ExternalToolchain : public Toolchain {
     if (options_.debug_info) flags.push_back("-g");
     return explain(compile(flags, code, object),
                    "'" + executable_ + "' rejects '" + path + "', which --emit=cpp will write");
+  }
+
+  llvm::Error compile_alone(const std::string& /*path*/, std::string code, const Flags& extra,
+                            const std::string& object) const override {
+    Flags flags = binding_flags(share_folder(), extra);
+    llvm::append_range(flags, path_flags());
+    return compile(flags, code, object);
   }
 
   llvm::Error link(const Flags& flags) const override { return run(flags, "").takeError(); }

@@ -2,6 +2,7 @@
 #include "driver/options.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Process.h>
@@ -92,7 +93,13 @@ po::options_description describe(Options& options) {
   add("module-name", po::value(&options.module_name)->value_name("NAME"),
       "the dotted name of an input that lies inside a package");
   add("import-root,I", po::value(&options.import_roots)->value_name("DIR"),
-      "look here too for imported modules; may be repeated");
+      "look here too for imported modules and included headers; may be repeated");
+  add("define,D", po::value(&options.macros)->value_name("NAME[=VALUE]"),
+      "define a macro for headers; may be repeated");
+  add("library-path,L", po::value(&options.library_folders)->value_name("DIR"),
+      "look here too for libraries; may be repeated");
+  add("library,l", po::value(&options.libraries)->value_name("NAME"),
+      "link headers' modules with this library; may be repeated");
   add("exclude", po::value(&options.excludes)->value_name("GLOB"),
       "leave matching files as source; may be repeated");
   add("optimize,O", parsed(options.optimization, parse_optimization)->value_name("LEVEL"),
@@ -133,7 +140,8 @@ std::string help(const po::options_description& description) {
   std::ostringstream text;
   text << "Usage: py2cpp INPUT... -o DIR [OPTION...]\n"
        << "       py2cpp [OPTION...] --run SCRIPT [ARGUMENT...]\n\n"
-       << "Compiles Python modules (NAME.py) and packages (folders) into native extensions.\n\n"
+       << "Compiles Python modules (NAME.py) and packages (folders) into native extensions,\n"
+       << "and makes such modules of C and C++ headers (NAME.h, .hpp, .hh or .hxx).\n\n"
        << description;
   return text.str();
 }
@@ -166,7 +174,23 @@ void check_stage(const Options& options) {
   }
 }
 
+/// Each becomes one line of C++.
+void check_macros(const Options& options) {
+  for (const llvm::StringRef macro : options.macros) {
+    const llvm::StringRef name =
+        macro.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    const llvm::StringRef rest = macro.drop_front(name.size());
+    const bool is_named = !name.empty() && !llvm::isDigit(name.front()) &&
+                          (rest.empty() || rest.starts_with('=') || rest.starts_with('('));
+    if (is_named && rest.find_first_of("\r\n") == llvm::StringRef::npos &&
+        !rest.rtrim().ends_with('\\'))
+      continue;
+    throw po::error("-D takes NAME or NAME=VALUE on one line, not '" + macro.str() + "'");
+  }
+}
+
 void check_complete(const Options& options) {
+  check_macros(options);
   if (options.inputs.empty()) throw po::error("no input files");
   if (options.output_folder.empty()) throw po::error("no output folder: name one with -o DIR");
   if (!options.depfile_target.empty() && options.depfile.empty())

@@ -29,9 +29,12 @@ struct Options {
   bool run = false;  ///< The one input is a script to run, and nothing is written.
   std::vector<std::string> script_arguments;
   std::string output_folder;
-  std::string report_path;  ///< Empty for no report.
-  std::string module_name;  ///< Empty to take it from the input's name.
-  std::vector<std::string> import_roots;
+  std::string report_path;                ///< Empty for no report.
+  std::string module_name;                ///< Empty to take it from the input's name.
+  std::vector<std::string> import_roots;  ///< They are where a header's includes are found, too.
+  std::vector<std::string> macros;        ///< For headers: NAME or NAME=VALUE.
+  std::vector<std::string> library_folders;
+  std::vector<std::string> libraries;
   std::vector<std::string> excludes;
   bool only_list = false;  ///< Name the modules, and build nothing.
   std::string depfile;

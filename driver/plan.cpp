@@ -9,6 +9,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Unicode.h>
 
+#include "driver/binding/header_build.h"
 #include "driver/files.h"
 #include "driver/own_files.h"
 #include "driver/saved_ir.h"
@@ -71,6 +72,9 @@ class Planner {
     for (const std::string& root : options_.import_roots) {
       if (!fs::is_directory(root)) return failure("-I: '" + root + "' is not a folder");
     }
+    for (const std::string& folder : options_.library_folders) {
+      if (!fs::is_directory(folder)) return failure("-L: '" + folder + "' is not a folder");
+    }
     for (const std::string& text : options_.excludes) {
       auto glob = llvm::GlobPattern::create(llvm::StringRef(text).rtrim('/'));
       if (!glob) return failure("--exclude '" + text + "': " + llvm::toString(glob.takeError()));
@@ -86,6 +90,7 @@ class Planner {
     }
     if (options_.run) return add_script(input, status);
     if (fs::is_directory(status)) return add_package(input);
+    if (is_header(input)) return add_header(input);
     return is_saved_ir(input) ? add_saved_ir(input) : add_lone_file(input);
   }
 
@@ -108,13 +113,25 @@ class Planner {
     return llvm::Error::success();
   }
 
+  llvm::Error add_header(llvm::StringRef file) {
+    if (options_.product != Product::Module && options_.product != Product::Cpp) {
+      return failure("cannot compile '" + file + "': of a header, --emit makes only module or cpp");
+    }
+    const bool is_named = !options_.module_name.empty();
+    const std::string name = is_named ? options_.module_name : path::stem(file).str();
+    if (!is_named && !is_identifier(name)) return bad_name(file, name);
+    plan_.headers.push_back(
+        {file.str(), name, join_path(options_.output_folder, last_component(name))});
+    return llvm::Error::success();
+  }
+
   llvm::Error add_lone_file(llvm::StringRef file) {
     const bool is_package = path::filename(file) == "__init__.py";
     std::string name = options_.module_name;
     if (name.empty()) {
       if (!file.ends_with(".py")) {
         return failure("cannot compile '" + file +
-                       "': its name does not end in .py, .ir or .ir.json");
+                       "': its name does not end in .py, .h, .hpp, .ir or .ir.json");
       }
       name = is_package ? folder_name(path::parent_path(file)) : path::stem(file).str();
       if (!is_identifier(name) || name == "__main__") return bad_name(file, name);
@@ -203,7 +220,7 @@ class Planner {
 
   llvm::Error check_distinct_outputs() const {
     llvm::StringMap<llvm::StringRef> sources;
-    for (const Unit& unit : plan_.units) {
+    for (const Unit& unit : llvm::concat<const Unit>(plan_.units, plan_.headers)) {
       const auto [entry, is_new] = sources.try_emplace(unit.output_stem, unit.source);
       if (is_new) continue;
       return failure("'" + entry->second + "' and '" + unit.source + "' would both be built as '" +

@@ -27,6 +27,7 @@ struct Copy {
 
 struct Plan {
   std::vector<Unit> units;
+  std::vector<Unit> headers;  ///< In C or C++. Each becomes a module too.
   std::vector<Copy> copies;
   /// The output stems of excluded modules, whose source an extension from before would hide.
   std::vector<std::string> excluded_stems;

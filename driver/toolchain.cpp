@@ -70,7 +70,12 @@ std::string Toolchain::key_for(const std::string& path, const std::string& code)
 
 llvm::Error Toolchain::prepare(Progress& progress) {
   progress_ = &progress;
-  if (auto error = build_shared_parts()) return error;
+  if (auto error = prepare_to_link()) return error;
+  return build_shared_parts();
+}
+
+llvm::Error Toolchain::prepare_to_link() {
+  if (auto error = check_linker()) return error;
   return cache_.hold(version_script, ".map").moveInto(version_script_);
 }
 
@@ -101,26 +106,36 @@ llvm::Expected<std::string> Toolchain::build_extension(const std::string& path,
                                                        std::string code) const {
   llvm::Expected<ScratchFile> object = ScratchFile::create("o");
   if (!object) return object.takeError();
-  llvm::Expected<ScratchFile> extension = ScratchFile::create("so");
-  if (!extension) return extension.takeError();
   {
     const Step step(options_.verbose, "compile " + path);
     if (auto error = compile_module(path, std::move(code), object->path())) return error;
   }
   const Step step(options_.verbose, "link " + path);
-  Flags flags = {"-shared",
-                 "-static-libstdc++",
-                 "-static-libgcc",
-                 "-Wl,--gc-sections,--as-needed",
-                 "-Xlinker",
-                 "--version-script=" + version_script_,
-                 "-o",
-                 extension->path(),
-                 object->path()};
-  llvm::append_range(flags, library_objects_);
-  llvm::append_range(flags, header_objects_);
+  Flags inputs = {"-static-libstdc++", "-static-libgcc", object->path()};
+  llvm::append_range(inputs, library_objects_);
+  llvm::append_range(inputs, header_objects_);
+  llvm::Expected<std::string> extension = link_extension(inputs);
+  if (!extension) return explain(extension.takeError(), "cannot link an extension");
+  return extension;
+}
+
+llvm::Expected<std::string> Toolchain::compile_binding(const std::string& path, std::string code,
+                                                       const Flags& extra) const {
+  llvm::Expected<ScratchFile> object = ScratchFile::create("o");
+  if (!object) return object.takeError();
+  if (auto error = compile_alone(path, std::move(code), extra, object->path())) return error;
+  return read_file(object->path());
+}
+
+llvm::Expected<std::string> Toolchain::link_extension(const Flags& inputs) const {
+  llvm::Expected<ScratchFile> extension = ScratchFile::create("so");
+  if (!extension) return extension.takeError();
+  Flags flags = {"-shared",  "-Wl,--gc-sections,--as-needed",
+                 "-Xlinker", "--version-script=" + version_script_,
+                 "-o",       extension->path()};
+  llvm::append_range(flags, inputs);
   llvm::append_range(flags, options_.cxx_flags);
-  if (auto error = explain(link(flags), "cannot link an extension")) return error;
+  if (auto error = link(flags)) return error;
   return read_file(extension->path());
 }
 
@@ -132,6 +147,15 @@ Flags Toolchain::module_flags(llvm::StringRef root, const Flags& extra) const {
   Flags flags = extra;
   if (!options_.processor.empty()) flags.push_back("-march=" + options_.processor);
   return common_flags(root, options_.optimization, flags);
+}
+
+Flags Toolchain::binding_flags(llvm::StringRef root, const Flags& extra) const {
+  // A header may have threads of its own, and may read errno.
+  Flags own = {"-c", "-fthreadsafe-statics", "-fmath-errno"};
+  if (options_.debug_info) own.push_back("-g");
+  Flags flags = extra;
+  llvm::append_range(flags, module_flags(root, own));
+  return flags;
 }
 
 /// cmake/package/py2cppFlags.cmake has to agree.

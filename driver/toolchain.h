@@ -31,6 +31,16 @@ class Toolchain {
   /// The bytes of the extension. Any thread may call this, once the toolchain is prepared.
   llvm::Expected<std::string> build_extension(const std::string& path, std::string code) const;
 
+  // A header's binding has exceptions, and so shares nothing with the other extensions.
+
+  /// Part of `prepare`, and all of it that a binding needs.
+  llvm::Error prepare_to_link();
+  /// The bytes of its object. `extra` come before the usual flags.
+  llvm::Expected<std::string> compile_binding(const std::string& path, std::string code,
+                                              const Flags& extra) const;
+  /// The bytes of the extension, from its objects and libraries.
+  llvm::Expected<std::string> link_extension(const Flags& inputs) const;
+
  protected:
   Toolchain(const Options& options, const Interpreter& interpreter, Cache& cache)
       : options_(options), interpreter_(interpreter), cache_(cache) {}
@@ -42,6 +52,10 @@ class Toolchain {
                                           const std::string& output) const = 0;
   virtual llvm::Error compile_module(const std::string& path, std::string code,
                                      const std::string& object) const = 0;
+  /// With exceptions, and without precompiled headers.
+  virtual llvm::Error compile_alone(const std::string& path, std::string code, const Flags& extra,
+                                    const std::string& object) const = 0;
+  virtual llvm::Error check_linker() const { return llvm::Error::success(); }
   virtual llvm::Error link(const Flags& flags) const = 0;
 
   /// The name by which `sources_` knows a file of the share folder, or the folder itself.
@@ -58,6 +72,7 @@ class Toolchain {
   // Those that GCC and Clang have in common. `root` stands for the share folder.
   Flags library_flags(llvm::StringRef root, const Flags& extra) const;
   Flags module_flags(llvm::StringRef root, const Flags& extra) const;
+  Flags binding_flags(llvm::StringRef root, const Flags& extra) const;
 
   const Options& options_;
   const Interpreter& interpreter_;

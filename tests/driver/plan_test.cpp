@@ -32,6 +32,13 @@ TEST_F(PlanTest, NamesAPackagesModules) {
   EXPECT_THAT(result.units, testing::Each(Field(&Unit::import_roots, ElementsAre(path("")))));
 }
 
+TEST_F(PlanTest, TakesAHeaderOnlyIfItIsNamed) {
+  const Plan lone = plan("shapes.hpp", {"shapes.hpp"});
+  EXPECT_TRUE(lone.units.empty());
+  EXPECT_THAT(lone.headers, ElementsAre(unit("shapes", "out/shapes")));
+  EXPECT_TRUE(plan("p", {"p/a.py", "p/b.h"}).headers.empty());
+}
+
 TEST_F(PlanTest, CopiesEverythingButBytecodeCaches) {
   const Plan result = plan("p", {"p/.hidden", "p/__pycache__/a.pyc", "p/a.py", "p/data/x.txt"});
   EXPECT_THAT(result.copies,

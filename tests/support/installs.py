@@ -11,7 +11,18 @@ from pathlib import Path
 from support.files import BUILD, ROOT, install_once
 from support.processes import run
 
-SOURCES = ("cmake", "driver", "emit", "frontend", "ir", "python/py2cpp", "runtime", "templates")
+SOURCES = (
+    "bindings",
+    "cmake",
+    "driver",
+    "emit",
+    "frontend",
+    "headers",
+    "ir",
+    "python/py2cpp",
+    "runtime",
+    "templates",
+)
 
 
 def quick_options():

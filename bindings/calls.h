@@ -1,0 +1,16 @@
+// Writes the lambda through which Python calls one of a header's functions.
+#pragma once
+
+#include <string>
+
+#include "headers/declarations.h"
+
+namespace py2cpp::bindings {
+
+/// The call of `def` or `def_static`, without the object that it is made on.
+std::string write_definition(const headers::Header& header, const headers::Function& function);
+
+/// A comma and the declaration's comment as a literal, or nothing if it has none.
+std::string doc_argument(const headers::Declaration& declaration);
+
+}  // namespace py2cpp::bindings

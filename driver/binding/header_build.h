@@ -1,0 +1,41 @@
+// The part of a build that makes modules of C and C++ headers.
+#pragma once
+
+#include <vector>
+
+#include "driver/binding/reading.h"
+#include "driver/toolchain.h"
+
+namespace py2cpp::driver {
+
+/// Whether an input is a header, by its name.
+bool is_header(llvm::StringRef path);
+
+/// Its steps are those of the whole build, in the same order.
+class HeaderBuild {
+ public:
+  HeaderBuild(const Options& options, const Interpreter& interpreter, llvm::ArrayRef<Unit> units)
+      : options_(options), interpreter_(interpreter), units_(units) {}
+
+  /// Prints what each header's module will lack.
+  llvm::Error read_all();
+  llvm::Error compile_all(Toolchain& toolchain, Cache& cache, Progress& progress);
+  llvm::Error write_outputs() const;
+  void list_prerequisites(std::vector<std::string>& targets, std::vector<std::string>& files) const;
+
+  /// Where the C++ goes. It gives way to a user's file of the same name.
+  static std::string code_path(const Unit& unit);
+  /// The extension, or else the C++.
+  std::string product_path(const Unit& unit) const;
+
+ private:
+  llvm::Expected<std::string> compile(size_t index, const Toolchain& toolchain, Cache& cache) const;
+
+  const Options& options_;
+  const Interpreter& interpreter_;
+  llvm::ArrayRef<Unit> units_;
+  std::vector<Binding> bindings_;
+  std::vector<std::string> extensions_;
+};
+
+}  // namespace py2cpp::driver
