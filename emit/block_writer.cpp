@@ -44,6 +44,15 @@ bool spells_result(const Op* op) {
   return !op->type.is(Kind::Void) && !op->info().spelling.contains("$r");
 }
 
+bool is_gil(const Op* op) { return op->type.is(Kind::Gil); }
+
+/// No object may be touched until the GIL has been taken back.
+llvm::SmallVector<Op*> with_gil_first(llvm::ArrayRef<Op*> released) {
+  auto values = llvm::to_vector(released);
+  std::stable_partition(values.begin(), values.end(), is_gil);
+  return values;
+}
+
 Statement leave_with(const Expression& result) {
   Expression statement = {"return "};
   statement.append(result);
@@ -97,7 +106,7 @@ void BlockWriter::write(const Op* op, const Op* next) {
     case Opcode::Yield:
       return write_yield(op);
     case Opcode::Release:
-      write_release(op->operands, *out_);
+      write_release(with_gil_first(op->operands), *out_);
       return released_early_.clear();
     default:
       if (shows_position(op)) move_frame(*out_);
@@ -151,8 +160,11 @@ void BlockWriter::write_guard(const Op* op) {
     return;
   }
   Statement test = {Statement::If, success.negated()};
+  const auto cleanup = with_gil_first(op->cleanup);
+  const size_t gils = llvm::count_if(cleanup, is_gil);
+  write_release(llvm::ArrayRef(cleanup).take_front(gils), test.body);
   write_unmade(op->state, test.body);
-  write_release(op->cleanup, test.body);
+  write_release(llvm::ArrayRef(cleanup).drop_front(gils), test.body);
   add(leave_with(hand_over("leave", op->state)), test.body);
   add(std::move(test));
   last_guard_ = op;

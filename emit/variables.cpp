@@ -2,6 +2,7 @@
 // Python local share a variable unless two are needed at once.
 #include "emit/variables.h"
 
+#include "ir/dtypes.h"
 #include "ir/liveness.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -54,6 +55,43 @@ llvm::DenseSet<const Op*> find_clashes(const ir::Function& function) {
   return clashing;
 }
 
+std::string array_type(ir::Type type) {
+  const std::string item = type.arguments().empty() ? "" : cpp_type(type.argument(0));
+  switch (type.kind()) {
+    case Kind::NpValue:
+      return "py::np::" + ir::alias_of(type).str();
+    case Kind::NpMixed:
+      return "py::np::OrPython<py::np::" + ir::alias_of(type).str() + ">";
+    case Kind::NpView:
+      return "py::np::Array<" + item + ", " + type.name().str() + ">";
+    case Kind::NpLine:
+      return "py::np::Line<" + item + ", py::np::Spacing::" + type.name().str() + ">";
+    case Kind::NpBackup:
+      return "py::np::Backup<" + item + ">";
+    case Kind::NpErrors:
+      return "py::np::Errors";
+    case Kind::NpTrial:
+      return "py::np::Trial";
+    case Kind::Items:
+      return "py::Items";
+    case Kind::Gil:
+      return "py::Gil";
+    default:
+      return "py::Object";
+  }
+}
+
+/// What to call a value that only the compiler's own operations use, or nothing.
+llvm::StringRef name_of_helper(const Op* op) {
+  if (op->type.is(Kind::Loop, Kind::RangeLoop)) return "loop";
+  if (op->is(Opcode::Clip)) return "limit";
+  if (op->is(Opcode::PollAndTell)) return "paused";
+  if (op->type.kind() < Kind::Fields || op->type.kind() > Kind::Gil) return "";
+  llvm::StringRef name = ir::name_of(op->type.kind());
+  name.consume_front("np_");
+  return name;
+}
+
 }  // namespace
 
 std::string cpp_type(ir::Type type) {
@@ -81,7 +119,7 @@ std::string cpp_type(ir::Type type) {
     case Kind::View:
       return "py::View<" + cpp_type(type.argument(0)) + ">";
     default:
-      return "py::Object";
+      return type.is_object() ? "py::Object" : array_type(type);
   }
 }
 
@@ -134,10 +172,10 @@ void Variables::fold_within(const ir::Block* block,
 
 void Variables::name_unboxed_locals() {
   llvm::DenseSet<const Op*> clashing = find_clashes(function_);
-  std::map<std::pair<int, Kind>, Variable*> shared;
+  std::map<std::pair<int, std::string>, Variable*> shared;
   function_.for_each_op([&](const Op* op) {
     if (!is_named(op) || clashing.contains(op)) return;
-    Variable*& variable = shared[{op->variable, op->type.kind()}];
+    Variable*& variable = shared[{op->variable, op->type.str()}];
     if (!variable) variable = add(op, function_.locals[op->variable].name);
     variables_[op] = variable;
   });
@@ -166,11 +204,7 @@ Variable* Variables::add(const Op* op, llvm::StringRef name) {
 Variable* Variables::of(const Op* op) {
   if (Variable* known = variables_.lookup(op)) return known;
   if (is_named(op)) return add(op, function_.locals[op->variable].name);
-  if (op->type.is(Kind::Loop, Kind::RangeLoop)) return add(op, "loop");
-  if (op->type.is(Kind::Fields)) return add(op, "fields");
-  if (op->type.is(Kind::View)) return add(op, "view");
-  if (op->is(Opcode::Clip)) return add(op, "limit");
-  if (op->is(Opcode::PollAndTell)) return add(op, "paused");
+  if (const llvm::StringRef name = name_of_helper(op); !name.empty()) return add(op, name);
   return variables_[op] = temporary(cpp_type(op->type));
 }
 

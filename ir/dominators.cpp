@@ -81,6 +81,13 @@ bool Loops::contains(const Block* head, const Block* block) const {
   return loop != nullptr;
 }
 
+std::vector<Block*> Loops::body_of(const Block* head, const Function& function) const {
+  std::vector<Block*> body;
+  llvm::copy_if(function.blocks, std::back_inserter(body),
+                [&](const Block* block) { return contains(head, block); });
+  return body;
+}
+
 std::vector<std::vector<Block*>> Loops::innermost_bodies(const Function& function) const {
   std::vector<std::vector<Block*>> bodies(function.blocks.size());
   for (Block* block : function.blocks) {

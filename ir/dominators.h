@@ -40,6 +40,8 @@ class Loops {
   Block* innermost(const Block* block) const { return innermost_[block->id]; }
   Block* enclosing(const Block* head) const { return enclosing_[head->id]; }
   bool contains(const Block* head, const Block* block) const;
+  /// Head first.
+  std::vector<Block*> body_of(const Block* head, const Function& function) const;
   /// The blocks of each loop that has no other inside it, head first.
   std::vector<std::vector<Block*>> innermost_bodies(const Function& function) const;
   /// Whether every cycle has one way in.

@@ -2,6 +2,7 @@
 #include "ir/inner_loop.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 namespace py2cpp::ir {
 
@@ -11,6 +12,28 @@ bool InnerLoop::is_invariant(const Op* value) const {
 
 bool InnerLoop::any_op(llvm::function_ref<bool(Op*)> test) const {
   return llvm::any_of(body_, [&](const Block* block) { return llvm::any_of(block->ops, test); });
+}
+
+std::vector<Op*> InnerLoop::ops_that(llvm::function_ref<bool(Op*)> test) const {
+  std::vector<Op*> found;
+  for (const Block* block : body_) llvm::copy_if(block->ops, std::back_inserter(found), test);
+  return found;
+}
+
+Op* InnerLoop::starting_state() const {
+  for (Op* op : head()->ops) {
+    if (!op->type.is(Kind::State) && !op->is(Opcode::Null)) return nullptr;
+    if (op->is(Opcode::State)) return op;
+  }
+  return nullptr;
+}
+
+std::optional<int64_t> InnerLoop::literal_rounds() const {
+  const Op* range = advance() ? advance()->operands[0] : nullptr;
+  if (!range || !range->is(Opcode::CountLoop) ||
+      !llvm::all_of(range->operands, [](const Op* bound) { return bound->is(Opcode::IntLiteral); }))
+    return std::nullopt;
+  return llvm::checkedSub(range->operands[1]->number, range->operands[0]->number);
 }
 
 Block* InnerLoop::preheader() const {

@@ -1,4 +1,5 @@
-// The shape of a loop that has no other inside it: its ways in and out, and how it indexes.
+// The shape of a loop, most often one with no other inside it: its ways in and out, and how it
+// indexes.
 #pragma once
 
 #include <optional>
@@ -25,13 +26,18 @@ class InnerLoop {
   bool contains(const Block* block) const { return llvm::is_contained(body_, block); }
   bool is_invariant(const Op* value) const;
   bool any_op(llvm::function_ref<bool(Op*)> test) const;
+  std::vector<Op*> ops_that(llvm::function_ref<bool(Op*)> test) const;
 
+  /// The state that the head starts with, if any.
+  Op* starting_state() const;
   /// The block that enters the loop, or null if several do.
   Block* preheader() const;
   /// The range_advance or typed_advance that each round starts with, if any.
   Op* advance() const;
   /// Whether only that, or an exit, can end the loop.
   bool runs_to_its_end() const;
+  /// How many rounds it has at most, if it counts between two literals.
+  std::optional<int64_t> literal_rounds() const;
   /// What an index adds to the item of a range loop. Nothing if it is not such a sum.
   std::optional<Offset> offset_of(const Op* index) const;
 

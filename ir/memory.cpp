@@ -154,6 +154,11 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::GuardType:
     case Opcode::GuardConstant:
     case Opcode::GuardBuiltin:
+    case Opcode::GuardUnchanged:
+    case Opcode::NpUnboxNonNan:
+    case Opcode::NpGuardCallee:
+    case Opcode::NpGuardWritable:
+    case Opcode::NpGuardUnderflow:
       return Region::Nothing;
     case Opcode::GuardRecord:
     case Opcode::GuardMaker:
@@ -166,6 +171,11 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::ClassOf:
     case Opcode::FieldsOf:
     case Opcode::TupleAt:
+    case Opcode::ItemsOf:
+    case Opcode::NpView:
+    case Opcode::NpExtent:
+    case Opcode::NpSize:
+    case Opcode::NpErrors:
       return Region::Classes;
     case Opcode::PeekGlobal:
     case Opcode::PeekModuleAttr:
@@ -203,6 +213,8 @@ Changes Memory::changes_of(const Op* op) const {
     case Opcode::TypedAdvance:
     case Opcode::Step:
     case Opcode::Enumerate:
+    case Opcode::NpAdvance:
+    case Opcode::NpRow:
       return {};
     case Opcode::UpdateField:
     case Opcode::InitField:
@@ -214,6 +226,8 @@ Changes Memory::changes_of(const Op* op) const {
     case Opcode::ListUpdateFloat:
     case Opcode::ListUpdateBool:
     case Opcode::BytesSet:
+    case Opcode::ItemsWrite:
+    case Opcode::NpWrite:
       return {.items = true};
     case Opcode::ListAdd:
     case Opcode::ListAppend:

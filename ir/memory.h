@@ -11,7 +11,7 @@ namespace py2cpp::ir {
 /// The part of memory that a read depends on.
 enum class Region : uint8_t {
   Nothing,  ///< What it gives never changes.
-  Classes,  ///< What only unknown code changes: classes, layouts, and who holds an object.
+  Classes,  ///< What only unknown code changes: classes, layouts, shapes, and who holds an object.
   Name,     ///< The globals and attributes of one name.
   AnyName,  ///< A dict that may also be one of globals or of fields.
   Cells,

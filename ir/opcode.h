@@ -17,6 +17,8 @@ enum class Opcode : uint16_t {
 #include "ir/ops.def"
 // The registry comes second.
 #include "ir/fast_paths.def"
+// The operations on arrays come last.
+#include "ir/arrays.def"
 #undef OP
 #undef FAST
 };

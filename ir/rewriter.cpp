@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "ir/dtypes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 
@@ -97,6 +98,12 @@ Op* Rewriter::known_unboxed(Op* object, Type machine) {
   if (is_box && object->operands[0]->type == machine) return object->operands[0];
 
   Type type = object->type.unboxed();
+  if (can_mix(type, machine)) {
+    Op* number = known_unboxed(object, type);
+    Op* mixed = number ? emit(Opcode::NpMix, {number}, 0, alias_of(machine)) : nullptr;
+    if (mixed) mixed->type = machine;
+    return mixed;
+  }
   int64_t bits = 0;
   if (object->is(Opcode::Constant)) {
     bits = module_.constants[object->number].bits;
@@ -117,6 +124,7 @@ Op* Rewriter::unbox(Op* object, Type machine, bool keeps_identity) {
   }
   bool rejects_nan = keeps_identity && machine.is(Kind::F64);
   Op* guard = emit(rejects_nan ? Opcode::UnboxNonNan : Opcode::Unbox, {object});
+  if (keeps_identity && has_float_dtype(machine)) guard->code = Opcode::NpUnboxNonNan;
   guard->type = machine;
   return guard;
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "ir/dtypes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -30,11 +31,13 @@ constexpr std::array kind_names = {
 
 constexpr int deepest_nesting = 4;
 
-constexpr std::array<std::pair<Kind, Kind>, 5> boxes = {{{Kind::I64, Kind::Int},
+constexpr std::array<std::pair<Kind, Kind>, 7> boxes = {{{Kind::I64, Kind::Int},
                                                          {Kind::U64, Kind::Word},
                                                          {Kind::F64, Kind::Float},
                                                          {Kind::Bit, Kind::Bool},
-                                                         {Kind::CodePoint, Kind::Char}}};
+                                                         {Kind::CodePoint, Kind::Char},
+                                                         {Kind::NpValue, Kind::NpScalar},
+                                                         {Kind::NpMixed, Kind::NpNumber}}};
 
 Type truncate(Type type, int depth) {
   if (type.arguments().empty()) return type;
@@ -71,6 +74,7 @@ Type join_different(Type left, Type right) {
   if (either(Kind::None, Kind::Optional)) return join_optional(left, right);
   if (left.is_integer() && right.is_integer()) return Kind::Big;
   if (is_number(left) && is_number(right)) return Kind::Number;
+  if (either(Kind::NpScalar, Kind::NpNumber)) return join_with_numpy(left, right);
   if (both(Kind::Char, Kind::Str)) return Kind::Str;
   bool same_shape = left.kind() == right.kind() && left.name() == right.name();
   if (same_shape &&
@@ -125,19 +129,20 @@ Type Type::argument(size_t index) const {
 bool Type::is_inert() const {
   if (is(Kind::Optional, Kind::Unbound))
     return argument(0).is(Kind::Never) || argument(0).is_inert();
-  return is(Kind::Number) || (kind() >= Kind::None && kind() <= Kind::Bytes);
+  return is(Kind::Number, Kind::NpScalar, Kind::NpNumber) ||
+         (kind() >= Kind::None && kind() <= Kind::Bytes);
 }
 
 Type Type::boxed() const {
   for (auto [machine, object] : boxes) {
-    if (is(machine)) return object;
+    if (is(machine)) return named(object, name());
   }
   return Kind::Never;
 }
 
 Type Type::unboxed() const {
   for (auto [machine, object] : boxes) {
-    if (is(object)) return machine;
+    if (is(object)) return named(machine, name());
   }
   return Kind::Never;
 }
@@ -151,7 +156,8 @@ Type Type::item() const {
   if (is(Kind::Never)) return *this;
   if (is(Kind::Str, Kind::Char)) return Kind::Char;
   if (is(Kind::Bytes, Kind::Range)) return Kind::Int;
-  if (is(Kind::List, Kind::Tuple, Kind::Set, Kind::Dict, Kind::Sequence, Kind::Iterable)) {
+  if (is(Kind::List, Kind::Tuple, Kind::Set, Kind::Dict, Kind::Sequence, Kind::Iterable,
+         Kind::NdArray, Kind::Buffer)) {
     return argument(0);
   }
   if (!is(Kind::Record)) return Kind::Object;

@@ -46,7 +46,7 @@ bool takes_operand(const Op* op, size_t index) {
 }
 
 bool is_unboxing(const Op* op) {
-  return op->is(Opcode::Unbox, Opcode::UnboxNonNan, Opcode::UnboxReal);
+  return op->is(Opcode::Unbox, Opcode::UnboxNonNan, Opcode::UnboxReal, Opcode::NpUnboxNonNan);
 }
 
 bool takes_constant_time(const Op* op) {
@@ -55,6 +55,30 @@ bool takes_constant_time(const Op* op) {
   return op->info().result != "new:big" &&
          !op->is(Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha, Opcode::StrIsAlnum,
                  Opcode::StrIsSpace);
+}
+
+llvm::ArrayRef<Op*> indexes_of(const Op* access) {
+  if (!access->is(Opcode::NpRead, Opcode::NpWrite, Opcode::ItemsRead, Opcode::ItemsWrite))
+    return {};
+  return llvm::ArrayRef(access->operands).drop_front(access->info().fixed_operands());
+}
+
+bool uses_numpy(const Function& function) {
+  bool found = false;
+  function.for_each_op(
+      [&](const Op* op) { found |= is_array_op(op) || op->type.is(Kind::NpValue, Kind::NpMixed); });
+  return found;
+}
+
+llvm::SmallVector<const Op*, 2> carriers_of(const Op* value, const Op* user) {
+  if (user->is(Opcode::StoreLocal, Opcode::LoadLocal)) return {user};
+  llvm::SmallVector<const Op*, 2> carriers;
+  if (!user->is(Opcode::Jump)) return carriers;
+  const Edge& edge = user->edges.front();
+  for (auto [argument, parameter] : llvm::zip_equal(edge.arguments, edge.target->parameters)) {
+    if (argument == value) carriers.push_back(parameter);
+  }
+  return carriers;
 }
 
 std::optional<int64_t> constant_int(const Module& module, const Op* op) {

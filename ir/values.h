@@ -37,6 +37,16 @@ bool is_unboxing(const Op* op);
 /// Whether its time does not depend on the size of its operands, given that it runs no code.
 bool takes_constant_time(const Op* op);
 
+/// Whether it is one of arrays.def.
+inline bool is_array_op(const Op* op) { return op->code >= Opcode::NpView; }
+/// Of a read or a write of an array or a buffer, and none of anything else.
+llvm::ArrayRef<Op*> indexes_of(const Op* access);
+/// Whether the function has any of those, or a machine value of NumPy's.
+bool uses_numpy(const Function& function);
+
+/// What holds the value after this user: a version of a local, a load, or a block's parameters.
+llvm::SmallVector<const Op*, 2> carriers_of(const Op* value, const Op* user);
+
 /// The value of a constant int that fits int64_t, boxed or not.
 std::optional<int64_t> constant_int(const Module& module, const Op* op);
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "ir/dtypes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -32,12 +33,21 @@ std::optional<Kind> container_kind(llvm::StringRef name) {
       .Cases("list", "List", Kind::List)
       .Cases("set", "Set", Kind::Set)
       .Cases("dict", "Dict", Kind::Dict)
-      .Cases("Sequence", "MutableSequence", "deque", "Deque", "array", Kind::Sequence)
+      .Cases("Sequence", "MutableSequence", "deque", "Deque", Kind::Sequence)
+      .Cases("array", "memoryview", Kind::Buffer)
       .Cases("Iterable", "Iterator", "Generator", "Collection", "Reversible", Kind::Iterable)
       .Cases("frozenset", "FrozenSet", "AbstractSet", "MutableSet", Kind::Iterable)
       .Cases("KeysView", "ValuesView", "Mapping", "MutableMapping", Kind::Iterable)
       .Cases("defaultdict", "DefaultDict", "OrderedDict", "Counter", "ChainMap", Kind::Iterable)
       .Default(std::nullopt);
+}
+
+/// The dtype that an array's annotation asks for, or `never` if it leaves that open.
+Type dtype_in(Type item) {
+  if (item.is(Kind::Int, Kind::Float))
+    return ir::scalar_named(item.is(Kind::Int) ? "int64" : "float64");
+  if (item.is(Kind::External)) return Kind::Object;
+  return ir::is_numpy_number(item) ? ir::scalar_named(item.name()) : Kind::Never;
 }
 
 }  // namespace
@@ -99,6 +109,8 @@ Type Annotations::read_named(const Term& head, Arguments arguments, const Scope&
   if (meaning.variable) return read_alias(*meaning.variable, *meaning.owner);
   // It has the module's functions as its methods.
   if (meaning.external == "random.Random") return Type::named(Kind::External, "random");
+  if (llvm::StringRef name = meaning.external; name.consume_front("numpy."))
+    return read_numpy(name, arguments, where);
   if (!meaning.definition) return read_standard(standard_part(meaning.external), arguments, where);
   const bool is_class = meaning.definition->form == Scope::Form::Class;
   return is_class ? instance_of(*meaning.definition) : Kind::Object;
@@ -118,11 +130,31 @@ Type Annotations::read_alias(const Bindings& variable, const Scope& owner) {
 
 Type Annotations::read_standard(llvm::StringRef name, Arguments arguments, const Scope& where) {
   if (std::optional<Type> type = simple_type(name)) return *type;
+  if (name == "memoryview" && arguments.empty()) return Type(Kind::Buffer, {Kind::Int});
   if (std::optional<Kind> kind = container_kind(name)) return read_generic(*kind, arguments, where);
   if (name == "tuple" || name == "Tuple") return read_tuple(arguments, where);
   if (name == "Callable") return read_generic(Kind::Callable, arguments.take_back(), where);
   if (name == "Self") return read_self(where);
   return read_special_form(name, arguments, where);
+}
+
+Type Annotations::read_numpy(llvm::StringRef name, Arguments arguments, const Scope& where) {
+  if (name == "ndarray" || name == "typing.NDArray") {
+    const size_t place = name == "ndarray" ? 1 : 0;
+    return ir::array_of(place < arguments.size() ? dtype_in(read(arguments[place], where))
+                                                 : Type());
+  }
+  if (name == "dtype") return arguments.empty() ? Kind::Object : read(arguments[0], where);
+  if (name == "integer" || name == "signedinteger") name = "int64";
+  const Type scalar = ir::scalar_named(name);
+  if (scalar.is(Kind::Object) &&
+      (name.starts_with("complex") ||
+       llvm::is_contained(
+           {"float16", "object_", "str_", "bytes_", "datetime64", "longlong", "longdouble"}, name)))
+    return Type::named(Kind::External, "numpy.generic");
+  // Python's own numbers are often passed for such a scalar.
+  const Type either = ir::join(scalar, Kind::Int);
+  return either.is(Kind::Object) ? scalar : either;
 }
 
 Type Annotations::read_special_form(llvm::StringRef name, Arguments arguments, const Scope& where) {

@@ -24,6 +24,7 @@ class Annotations {
   ir::Type read_named(const Term& head, Arguments arguments, const Scope& where);
   ir::Type read_alias(const Bindings& variable, const Scope& owner);
   ir::Type read_standard(llvm::StringRef name, Arguments arguments, const Scope& where);
+  ir::Type read_numpy(llvm::StringRef name, Arguments arguments, const Scope& where);
   ir::Type read_special_form(llvm::StringRef name, Arguments arguments, const Scope& where);
   ir::Type read_union(Arguments members, const Scope& where);
   ir::Type read_literal(Arguments values, const Scope& where);

@@ -6,6 +6,7 @@
 
 #include "frontend/preloader/arithmetic.h"
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -24,6 +25,7 @@ constexpr int most_rounds = 32;
 Type type_of_external_number(llvm::StringRef name) {
   return llvm::StringSwitch<Type>(name)
       .Cases("math.pi", "math.e", "math.tau", "math.inf", "math.nan", Kind::Float)
+      .Cases("numpy.pi", "numpy.e", "numpy.inf", Kind::Float)
       .Case("sys.maxsize", Kind::Int)
       .Default(Kind::Never);
 }
@@ -31,6 +33,7 @@ Type type_of_external_number(llvm::StringRef name) {
 /// What is still unknown is set elsewhere, and a lone None is a placeholder for such a thing.
 Type completed(Type type, bool may_be_placeholder = true) {
   if (type.is(Kind::Never) || (may_be_placeholder && type.is(Kind::None))) return Kind::Object;
+  if (type == ir::array_of(Kind::Never)) return ir::array_of(ir::scalar_named("float64"));
   if (type.arguments().empty()) return type;
   std::vector<Type> arguments;
   for (Type each : type.arguments()) arguments.push_back(completed(each, !type.is(Kind::Record)));
@@ -240,13 +243,18 @@ Type Values::of_library_call(const Term& call, llvm::StringRef name, const Scope
   if (call.text == "*") return Kind::Object;
   if (name == "builtins.dict") return Type(Kind::Dict, {Kind::Object, Kind::Object});
   std::vector<Type> arguments;
+  std::optional<Type> dtype;
+  const bool is_numpy = name.consume_front("numpy.");
   for (const Term& argument : llvm::drop_begin(call.operands)) {
     if (argument.form != Form::Keyword) {
       arguments.push_back(estimate(argument, where));
+    } else if (is_numpy && argument.text == "dtype") {
+      dtype = estimate(argument.operands[0], where);
     } else if (argument.text != "key" && argument.text != "reverse") {
       return Kind::Object;
     }
   }
+  if (is_numpy) return ir::numpy_call_hint(name, arguments, dtype);
   if (!name.empty()) return ir::external_call_hint(name, arguments);
   if (callee.form != Form::Attribute) return Kind::Object;
   return ir::method_call_hint(estimate(callee.operands[0], where).present(), callee.text,

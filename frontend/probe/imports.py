@@ -16,7 +16,7 @@ Path = tuple[str, ...]  # The parts of a dotted name.
 # Where a module may be, in the order that type checkers look.
 FILE_ENDINGS = ("/__init__.pyi", "/__init__.py", ".pyi", ".py")
 # The preloader goes by the names in these, not by their source.
-KNOWN_MODULES = sys.stdlib_module_names | {"typing_extensions"}
+KNOWN_MODULES = sys.stdlib_module_names | {"numpy", "typing_extensions"}
 
 
 def locate(file: str, roots: Sequence[str]) -> tuple[str, str]:

@@ -31,12 +31,7 @@ bool is_computed_with(const Op* parameter, const Users& users) {
     if (!seen.insert(value).second) continue;
     for (const Op* user : users.of(value)) {
       if (computes_with(user, value)) return true;
-      if (user->is(Opcode::StoreLocal, Opcode::LoadLocal)) pending.push_back(user);
-      if (!user->is(Opcode::Jump)) continue;
-      const Edge& edge = user->edges.front();
-      for (auto [argument, next] : llvm::zip_equal(edge.arguments, edge.target->parameters)) {
-        if (argument == value) pending.push_back(next);
-      }
+      llvm::append_range(pending, carriers_of(value, user));
     }
   }
   return false;

@@ -29,9 +29,9 @@ bool needs_all_boxes(const Op* op) {
       op->is(Opcode::Poll, Opcode::PollAndTell, Opcode::StoreLocal, Opcode::ClearLocal,
              Opcode::KeepAlive, Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate,
              Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal, Opcode::UpdateCell,
-             Opcode::BytesSet, Opcode::ListAppend, Opcode::ListAdd, Opcode::ListPop,
-             Opcode::RepeatItem, Opcode::RepeatFlat, Opcode::Warm, Opcode::Jump, Opcode::Branch,
-             Opcode::Check)) {
+             Opcode::BytesSet, Opcode::NpWrite, Opcode::ItemsWrite, Opcode::NpAdvance,
+             Opcode::ListAppend, Opcode::ListAdd, Opcode::ListPop, Opcode::RepeatItem,
+             Opcode::RepeatFlat, Opcode::Warm, Opcode::Jump, Opcode::Branch, Opcode::Check)) {
     return false;
   }
   // The interpreter serves signals during long arithmetic.

@@ -16,7 +16,7 @@ bool stores(const Op* user) {
 }
 bool passes_on(const Op* user) {
   return user->is(Opcode::CallDirect, Opcode::Dispatch, Opcode::Construct, Opcode::FloatMin,
-                  Opcode::FloatMax);
+                  Opcode::FloatMax, Opcode::NpMix);
 }
 
 bool may_make_nan(const Op* op) {

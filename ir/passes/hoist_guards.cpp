@@ -5,8 +5,7 @@
 // something run goes back there, so the loop is guarded again. A loop that cannot have more rounds
 // than a sequence has items needs no polls, as a builtin that goes over one has none.
 #include "ir/dominators.h"
-#include "ir/inner_loop.h"
-#include "ir/memory.h"
+#include "ir/passes/invariants.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
 #include "llvm/ADT/MapVector.h"
@@ -14,17 +13,6 @@
 
 namespace py2cpp::ir {
 namespace {
-
-bool is_store(const Op* op) { return op->is(Opcode::StoreLocal, Opcode::ClearLocal); }
-
-/// The state that a loop's head starts with.
-Op* starting_state(const Block* head) {
-  for (Op* op : head->ops) {
-    if (!op->type.is(Kind::State) && !op->is(Opcode::Null)) return nullptr;
-    if (op->is(Opcode::State)) return op;
-  }
-  return nullptr;
-}
 
 class Hoister {
  public:
@@ -36,12 +24,9 @@ class Hoister {
         head_(loop_.head()) {}
 
   void run() {
-    if (!starting_state(head_) || !find_latches() || !is_quiet()) return;
-    for (const Block* block : loop_.body()) {
-      for (Op* op : block->ops) {
-        if (is_invariant(op) && is_likely_to_pass(op)) invariant_.push_back(op);
-      }
-    }
+    if (!loop_.starting_state() || !find_latches() || !is_quiet()) return;
+    invariant_ = find_invariants(loop_, memory_, changes_,
+                                 [&](const Op* op) { return is_likely_to_pass(op); });
     const bool has_guards =
         llvm::any_of(invariant_, [](const Op* op) { return op->info().exits(); });
     if (has_guards) add_guard_head();
@@ -53,8 +38,7 @@ class Hoister {
         guard_again_after_pause(latch, poll);
       }
     }
-    if (!has_guards) return;
-    for (Block* block : loop_.body()) guard_stores(block);
+    if (has_guards) guard_stores(loop_, memory_, function_);
   }
 
  private:
@@ -74,39 +58,11 @@ class Hoister {
   }
 
   bool is_quiet() {
-    for (const Block* block : loop_.body()) {
-      for (const Op* op : block->ops) {
-        const bool is_own_poll = llvm::is_contained(llvm::make_second_range(latches_), op);
-        if (!is_own_poll && !(is_store(op) && op->state)) changes_.add(memory_.changes_of(op));
-      }
-    }
-    return !changes_.everything;
-  }
-
-  bool is_outside(const Op* value) const {
-    return !loop_.contains(value->block) || llvm::is_contained(invariant_, value);
-  }
-
-  bool is_invariant(const Op* op) const {
-    if (!llvm::all_of(op->operands, [&](const Op* each) { return is_outside(each); })) return false;
-    if (op->is(Opcode::LoadLocal)) return !op->type.is(Kind::Unbound);
-    if (op->info().effect == Effect::Constant) return !op->is(Opcode::Null);
-    if (memory_.invalidates(changes_, op)) return false;
-    for (auto [index, operand] : llvm::enumerate(op->operands)) {
-      if (!is_guarded(operand, op->info().operand(index))) return false;
-    }
-    return true;
-  }
-
-  /// Whether the guard that makes the value fit this word of the table has been hoisted.
-  bool is_guarded(const Op* value, llvm::StringRef word) const {
-    const Type type = type_of_word(word);
-    if (!type.is_object() || type.is(Kind::Object) || type.kind() == value->type.kind())
-      return true;
-    return llvm::any_of(invariant_, [&](const Op* op) {
-      return op->is(Opcode::GuardType) && op->text == word &&
-             identity_of(op->operands[0]) == identity_of(value);
+    const std::optional<Changes> changes = quiet_changes(loop_, memory_, [&](const Op* op) {
+      return llvm::is_contained(llvm::make_second_range(latches_), op);
     });
+    changes_ = changes.value_or(Changes());
+    return changes.has_value();
   }
 
   bool is_in_every_round(const Op* op) const {
@@ -129,24 +85,12 @@ class Hoister {
     });
   }
 
-  static void drop_poll(Op* poll) {
-    std::vector<Op*>& ops = poll->block->ops;
-    if (ops.back()->is(Opcode::Check) && ops[ops.size() - 2] == poll) {
-      ops.back()->code = Opcode::Jump;
-      ops.back()->edges.pop_back();
-    }
-    llvm::erase(ops, poll);
-  }
-
   /// A guard that only some rounds reach may rely on the test that leads to it.
   bool is_likely_to_pass(const Op* op) const {
     if (!op->info().exits()) return true;
     if (is_in_every_round(op)) return true;
     if (op->info().failure != Failure::Exits || op->info().effect == Effect::Pure) return false;
-    return llvm::none_of(op->operands, [&](const Op* operand) {
-      const bool is_read_here = operand->block == op->block && !operand->is(Opcode::LoadLocal);
-      return !is_read_here && operand->hint.is(Kind::Optional, Kind::Object, Kind::Number);
-    });
+    return has_sure_operands(op);
   }
 
   void add_guard_head() {
@@ -155,7 +99,7 @@ class Hoister {
     for (const Op* parameter : head_->parameters) {
       guards_->parameters.push_back(copies[parameter] = function_.copy(parameter));
     }
-    const Op* start = starting_state(head_);
+    const Op* start = loop_.starting_state();
     for (const Op* op : head_->ops) {
       guards_->ops.push_back(copies[op] = function_.copy(op));
       for (Op*& operand : copies[op]->operands) {
@@ -201,21 +145,6 @@ class Hoister {
       way->ops.push_back(jump({target, back.arguments}, branch->position));
       branch->edges.push_back({way});
     }
-  }
-
-  void guard_stores(Block* block) {
-    std::vector<Op*> ops;
-    for (Op* op : block->ops) {
-      if (is_store(op) && memory_.may_finalise(op)) {
-        Op* guard = function_.make(Opcode::GuardQuietStore, op->operands, op->position);
-        guard->number = op->number;
-        guard->state = op->state;
-        ops.push_back(guard);
-        op->text = "quiet";
-      }
-      ops.push_back(op);
-    }
-    block->ops = std::move(ops);
   }
 
   Function& function_;

@@ -1,5 +1,6 @@
 // The hints of builtins, of a few standard modules, and of the methods of built-in types.
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -80,6 +81,12 @@ Type backwards(Arguments arguments) {
   return stepped(first(arguments).is(Kind::List) ? "reversed" : "", an_item(arguments));
 }
 
+Type buffer_over(Arguments arguments) {
+  if (first(arguments).is(Kind::Never)) return Kind::Never;
+  return first(arguments).is(Kind::Bytes, Kind::Buffer) ? of_items<Kind::Buffer>(arguments)
+                                                        : Kind::Object;
+}
+
 Type dict_value(Arguments arguments) {
   Type value = first(arguments).argument(1);
   return arguments.size() > 2 ? widen(value, arguments[2]) : value;
@@ -113,6 +120,7 @@ const LibraryRow rows[] = {
     {"builtins", "list sorted", of_items<Kind::List>},
     {"builtins", "tuple", of_items<Kind::Tuple>},
     {"builtins", "set", of_items<Kind::Set>},
+    {"builtins", "memoryview", buffer_over},
     {"builtins", "iter", of_items<Kind::Iterable>},
     {"builtins", "reversed", backwards},
     {"builtins", "abs", absolute},
@@ -179,6 +187,7 @@ Type external_call_hint(llvm::StringRef name, Arguments arguments) {
 Type external_attribute_hint(llvm::StringRef owner, llvm::StringRef attribute) {
   if (owner == "math" && llvm::is_contained({"pi", "e", "tau", "inf"}, attribute))
     return Kind::Float;
+  if (owner == "numpy" && is_numpy_constant(attribute)) return Kind::Float;
   // Stopping at a module's members keeps a loop over `x = x.parent` from naming ever more.
   if (owner.contains('.')) return Kind::Object;
   return Type::named(Kind::External, (owner + "." + attribute).str());

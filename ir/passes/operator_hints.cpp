@@ -1,5 +1,6 @@
 // The hints of operators and subscripts.
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "ir/values.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -74,6 +75,7 @@ Type binary_hint(const Module& module, llvm::StringRef operation, const Op* left
     bool is_float = first.is(Kind::Float) || second.is(Kind::Float) || operation == "true_div";
     return is_float ? Kind::Float : Kind::Number;
   }
+  if (operation == "mul" && first.is(Kind::Buffer)) return first;
   if (is_sequence(first) || is_sequence(second)) return sequence_hint(operation, first, second);
   return first.is(Kind::Set, Kind::Dict) ? first : Kind::Object;
 }
@@ -86,6 +88,7 @@ Type unary_hint(Type operand) {
 
 Type compare_hint(Type left, Type right) {
   if (left.is(Kind::Never) || right.is(Kind::Never)) return Kind::Never;
+  if (is_numpy_number(left.present()) || is_numpy_number(right.present())) return Kind::Object;
   return left.is_inert() && right.is_inert() ? Kind::Bool : Kind::Object;
 }
 
@@ -125,8 +128,10 @@ Type item_hint(Type container, std::optional<int64_t> index) {
 Type slice_hint(Type container) {
   if (container.is(Kind::Char)) return Kind::Str;
   if (container.is(Kind::Record)) return {Kind::Tuple, {container.item()}};
-  return container.is(Kind::Never, Kind::Sequence) || is_sequence(container) ? container
-                                                                             : Kind::Object;
+  return container.is(Kind::Never, Kind::Sequence, Kind::NdArray, Kind::Buffer) ||
+                 is_sequence(container)
+             ? container
+             : Kind::Object;
 }
 
 }  // namespace py2cpp::ir

@@ -5,6 +5,7 @@
 #include "ir/binding.h"
 #include "ir/passes/growth.h"
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseSet.h"
@@ -30,6 +31,8 @@ Type widest(llvm::ArrayRef<Op*> values, size_t first = 0, size_t stride = 1) {
 /// What a value is, given the annotation of the local that it is stored in.
 Type annotated(Type value, Type annotation) {
   if (annotation.is(Kind::Never, Kind::Object) || value.is(Kind::Never)) return value;
+  if (annotation.present() == array_of(Kind::Never))
+    return value.is(Kind::Object) ? array_of(scalar_named("float64")) : value;
   bool says_more = value.kind() == annotation.present().kind() && !value.arguments().empty();
   if (says_more) return annotation.present();
   return value.is(Kind::Object) || annotation.is(Kind::Cell) ? annotation : value;
@@ -41,9 +44,25 @@ Op* origin_of(Op* container) {
   return container;
 }
 
+bool imports_numpy(const Module& module) {
+  return llvm::any_of(llvm::make_second_range(module.globals), [](const Global& global) {
+    return global.hint.is(Kind::External) && global.hint.name().split('.').first == "numpy";
+  });
+}
+
+/// Fills in the dtype of each array that has none.
+Type with_dtype(Type hint, llvm::function_ref<Type()> guess) {
+  if (hint == array_of(Kind::Never)) return array_of(guess());
+  if (hint.arguments().empty()) return hint;
+  auto arguments =
+      llvm::map_to_vector(hint.arguments(), [&](Type each) { return with_dtype(each, guess); });
+  return Type::named(hint.kind(), hint.name(), arguments);
+}
+
 class Predictor {
  public:
-  explicit Predictor(Module& module) : module_(module), functions_(module) {
+  explicit Predictor(Module& module)
+      : module_(module), functions_(module), arrays_(module, functions_) {
     for_each_shared_hint([&](Type& hint) {
       if (!hint.is(Kind::Never)) declared_.insert(&hint);
     });
@@ -52,6 +71,7 @@ class Predictor {
 
   void run() {
     settle();
+    if (has_numpy_) guess_dtypes();
     for (const auto& function : module_.functions) {
       for (Op* product : find_unbounded_growth(*function)) growing_.insert(product);
     }
@@ -77,6 +97,20 @@ class Predictor {
     }
   }
 
+  /// Arrays that no caller in sight has given a dtype. The first guesses may settle the rest.
+  void guess_dtypes() {
+    for (const auto& function : llvm::reverse(module_.functions)) {
+      changed_ = false;
+      for (const Op* parameter : function->entry()->parameters) {
+        Type& hint = function->locals[parameter->number].hint;
+        absorb(hint, with_dtype(hint, [&] { return arrays_.guess_dtype(*function, parameter); }));
+      }
+      if (changed_) settle();
+    }
+    for_each_shared_hint(
+        [](Type& hint) { hint = with_dtype(hint, [] { return scalar_named("float64"); }); });
+  }
+
   void find_overridden_methods() {
     for (const auto& [name, declaration] : module_.classes) {
       for (const std::string& base : declaration.bases) {
@@ -92,9 +126,24 @@ class Predictor {
       changed_ = false;
       for (const auto& function : module_.functions) {
         function_ = function.get();
-        for (const Block* block : function_->blocks) visit(block);
+        for (size_t next = 0; next < function_->blocks.size();) next = visit_and_go_on(next);
       }
     } while (changed_);
+  }
+
+  /// Where NumPy is about, a loop settles before what follows it is looked at. A sum that starts as
+  /// a float and becomes a float32 would otherwise leave two dtypes behind.
+  size_t visit_and_go_on(size_t index) {
+    const Block* block = function_->blocks[index];
+    visit(block);
+    if (!has_numpy_ || !block->terminator()->is(Opcode::Jump)) return index + 1;
+    const Edge& edge = block->edges().front();
+    auto is_covered = [](const Op* argument, const Op* parameter) {
+      return widen(parameter->hint, argument->hint) == parameter->hint;
+    };
+    const bool goes_on =
+        edge.target->id > index || llvm::equal(edge.arguments, edge.target->parameters, is_covered);
+    return goes_on ? index + 1 : edge.target->id;
   }
 
   void visit(const Block* block) {
@@ -109,7 +158,7 @@ class Predictor {
       if (op->is(Opcode::Yield)) yield_ = op;
       if (op->type.is(Kind::State)) continue;
       spread_from(op);
-      Type hint = hint_of(op);
+      const Type hint = arrays_.reconsider(*function_, op, hint_of(op));
       absorb(op->hint, hint.is(Kind::Never) && !hopeful_ ? Kind::Object : hint);
     }
   }
@@ -122,7 +171,13 @@ class Predictor {
   /// For a hint that code elsewhere also feeds. An annotation stands, unless numbers belie it.
   void share(Type& hint, Type more) {
     if (more.is(Kind::Char)) more = Kind::Str;
-    if (!declared_.contains(&hint) || (is_number(hint) && is_number(more))) absorb(hint, more);
+    if (!declared_.contains(&hint) || (is_number(hint) && is_number(more)))
+      return absorb(hint, more);
+    // NumPy's scalars belie it too, and an array's dtype may have been left open.
+    const Type both = widen(hint, more);
+    const bool gives_dtype =
+        hint.present() == array_of(Kind::Never) && both.present().item().is(Kind::NpScalar);
+    if (is_numpy_number(both) || gives_dtype) absorb(hint, more);
   }
 
   Type* cell_hint(const Op* cell) {
@@ -164,6 +219,8 @@ class Predictor {
 
   Module& module_;
   FunctionIndex functions_;
+  ArrayHints arrays_;
+  bool has_numpy_ = imports_numpy(module_);
   llvm::DenseSet<const Type*> declared_;
   llvm::DenseSet<const Op*> growing_;
   llvm::StringSet<> overridden_;
@@ -256,6 +313,7 @@ void Predictor::add_item(Op* container, Type key, Type item) {
 }
 
 Type Predictor::hint_of(Op* op) {
+  if (const std::optional<Type> hint = arrays_.hint_of(op)) return *hint;
   Type first = op->operands.empty() ? Kind::Never : op->operands[0]->hint.present();
   switch (op->code) {
     case Opcode::Binary:

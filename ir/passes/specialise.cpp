@@ -59,6 +59,9 @@ Specialiser::Specialiser(const Module& module, const FunctionIndex& functions, F
 void Specialiser::run() {
   function_.for_each_op([&](const Op* op) {
     if (op->is(Opcode::StoreLocal, Opcode::ClearLocal)) stores_[op->number].push_back(op);
+    if (op->is(Opcode::GetItem) && op->operands[1]->is(Opcode::Constant) &&
+        op->operands[0]->is(Opcode::GetAttr) && users_.only(op->operands[0]) == op)
+      literal_subscripts_.insert(op);
     if (op->is(Opcode::Yield))
       suspended_.insert(op->state->operands.begin(), op->state->operands.end());
   });
@@ -86,7 +89,8 @@ void Specialiser::visit(Op* op) {
       return;
     default:
       // Everything else needs somewhere to exit to.
-      if (op->state) specialise(op);
+      if (op->state && !specialise_array(op) && !specialise_buffer(op) && !specialise_scalar(op))
+        specialise(op);
   }
 }
 

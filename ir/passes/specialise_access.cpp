@@ -1,6 +1,7 @@
 // Globals, fields, cells and tuples. Their fast paths run no code, so what they read can stay
 // borrowed.
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "ir/passes/specialiser.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,9 +15,20 @@ bool is_likely_unboxed(const Op* value) {
   return is_unboxable(value->hint) && value->is(Opcode::Box, Opcode::Constant);
 }
 
+/// As the run time has it, which does not know NumPy's scalars.
+bool is_plainly_inert(Type hint) { return hint.is_inert() && !is_numpy_number(hint.present()); }
+
+/// NumPy makes some of its names only when they are first asked for.
+bool is_always_there(Type module, llvm::StringRef name) {
+  if (!module.is(Kind::External)) return false;
+  if (module.name() != "numpy")
+    return llvm::is_contained({"math", "heapq", "bisect"}, module.name());
+  return is_numpy_constant(name) || !numpy_function_hint(name, Kind::Float).is(Kind::Object);
+}
+
 /// Whether the old value is likely to be inert. A str is too often of a subclass.
 bool can_update(Type place, const Op* value) {
-  return place.is_inert() && (is_number(value->hint) || value->hint.is(Kind::Bool));
+  return is_plainly_inert(place) && (is_number(value->hint) || value->hint.is(Kind::Bool));
 }
 
 /// As far as the classes in sight go.
@@ -62,8 +74,7 @@ const Class* Specialiser::plain_owner(const Op* object, const Op* access) const 
 }
 
 void Specialiser::get_attr(Op* op) {
-  Type owner = op->operands[0]->hint;
-  if (owner.is(Kind::External) && llvm::is_contained({"math", "heapq", "bisect"}, owner.name())) {
+  if (is_always_there(op->operands[0]->hint, name_in(op))) {
     rewriter_.replace(rewriter_.emit(Opcode::PeekModuleAttr, op->operands, op->number));
   } else if (plain_owner(op->operands[0], op) && !rewriter_.is_checked()) {
     Op* object = op->operands[0];
@@ -102,14 +113,16 @@ bool Specialiser::initialises(const Op* set_attr, const Class& owner) {
 void Specialiser::store_cell(Op* op) {
   Op* value = op->operands[1];
   auto cell = module_.cells.find(op->operands[0]->hint.name().str());
-  if (cell == module_.cells.end() || !cell->second.is_inert() || !is_likely_unboxed(value)) return;
+  if (cell == module_.cells.end() || !is_plainly_inert(cell->second) || !is_likely_unboxed(value))
+    return;
   Op* number = rewriter_.unbox(value, value->hint.unboxed(), /*keeps_identity=*/true);
   rewriter_.replace(rewriter_.emit(Opcode::UpdateCell, {op->operands[0], number}));
 }
 
 void Specialiser::truth(Op* op) {
   const Type hint = op->operands[0]->hint.present();
-  bool is_plain = hint.is_inert() || hint.is(Kind::List, Kind::Tuple, Kind::Record, Kind::Set);
+  bool is_plain =
+      is_plainly_inert(hint) || hint.is(Kind::List, Kind::Tuple, Kind::Record, Kind::Set);
   if (hint.is(Kind::Instance)) is_plain = is_always_true(module_, hint.name());
   if (is_plain) rewriter_.replace(rewriter_.emit(Opcode::PeekTruth, op->operands));
 }

@@ -3,6 +3,7 @@
 // A loop may stand in for the range or enumerate object in the one state between the call and the
 // iteration: an exit there hands over an iterator, and iterating over that changes nothing.
 #include "ir/passes/hints.h"
+#include "ir/passes/numpy_hints.h"
 #include "ir/passes/specialiser.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -27,23 +28,26 @@ bool Specialiser::is_private_loop(const Op* iterate) const {
 }
 
 void Specialiser::loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments) {
-  auto is_small = [](const Op* bound) { return bound->hint.present().is(Kind::Int, Kind::Object); };
+  auto is_small = [](const Op* bound) {
+    return is_integer_index(bound->hint.present()) || bound->hint.present().is(Kind::Object);
+  };
   if (arguments.empty() || arguments.size() > 3 || !llvm::all_of(arguments, is_small)) return;
   const Op* user = users_.only(call);
   if (!user || !user->is(Opcode::Iterate, Opcode::GetIter)) return;
   guard_builtin(call);
   llvm::SmallVector<Op*> bounds;
   if (arguments.size() == 1) bounds.push_back(rewriter_.emit(Opcode::IntLiteral, {}, 0));
-  for (Op* argument : arguments) bounds.push_back(rewriter_.unbox(argument, Kind::I64));
+  for (Op* argument : arguments) bounds.push_back(index_from(argument));
   Op* loop = rewriter_.emit(bounds.size() == 2 ? Opcode::CountLoop : Opcode::RangeLoop, bounds);
   rewriter_.replace(is_private_loop(user) ? loop : rewriter_.emit(Opcode::RangeIterator, {loop}));
 }
 
 void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
-  if (arguments.empty() || arguments.size() > 2 || loop_kind(arguments[0]->hint).empty()) return;
+  if (arguments.empty() || arguments.size() > 2) return;
   std::optional<int64_t> start = arguments.size() == 2 ? constant_int(module_, arguments[1]) : 0;
   const Op* iterate = users_.only(call);
   if (!start || *start < 0 || *start > highest_start || !is_private_loop(iterate)) return;
+  if (loop_kind(arguments[0]->hint).empty() && !goes_over_items(arguments[0], iterate)) return;
   if (!can_skip_pairs(iterate)) return;
 
   guard_builtin(call);
@@ -55,6 +59,7 @@ void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
 
 Op* Specialiser::start_loop(Op* sequence) {
   llvm::StringRef kind = loop_kind(sequence->hint.present());
+  if (kind.empty()) return start_item_loop(sequence);
   if (kind != "sequence") guard_type(sequence, kind);
   Op* loop =
       rewriter_.emit(kind == "sequence" ? Opcode::SequenceLoop : Opcode::IndexedLoop, {sequence});
@@ -71,7 +76,8 @@ void Specialiser::iterate(Op* op) {
                                               : rewriter_.emit(Opcode::AdoptIterator, {source}));
   } else if (op->is(Opcode::GetIter)) {
     return;
-  } else if (op->state && !loop_kind(source->hint.present()).empty() && is_private_loop(op)) {
+  } else if (op->state && is_private_loop(op) &&
+             (!loop_kind(source->hint.present()).empty() || goes_over_items(source, op))) {
     rewriter_.replace(start_loop(source));
   } else if (iterator_kind(op->hint) == "sequence") {
     op->code = Opcode::IterateObject;
@@ -82,6 +88,8 @@ void Specialiser::advance(Op* op) {
   Op* loop = op->operands[0];
   if (loop->type.is(Kind::RangeLoop)) {
     rewriter_.replace(rewriter_.emit(Opcode::RangeAdvance, {loop}));
+  } else if (loop->is(Opcode::NpItemLoop)) {
+    advance_item_loop(loop);
   } else if (llvm::StringRef kind = loop_kinds_.lookup(loop); !kind.empty()) {
     rewriter_.replace(rewriter_.emit(Opcode::TypedAdvance, {loop}, 0, kind));
   } else {
@@ -98,7 +106,7 @@ void Specialiser::take_item(Op* op) {
                 : kind == "str"   ? Opcode::CharItem
                 : kind == "bytes" ? Opcode::ByteItem
                                   : Opcode::PeekItem;
-  Op* item = rewriter_.box(rewriter_.emit(code, {loop}));
+  Op* item = rewriter_.box(kind == "array" ? current_item(loop) : rewriter_.emit(code, {loop}));
   if (!enumerated_.contains(loop)) return rewriter_.replace(item);
   pairs_[op] = {rewriter_.box(rewriter_.emit(Opcode::ItemNumber, {loop})), item};
   rewriter_.remove();

@@ -80,6 +80,36 @@ class Specialiser {
   bool can_skip_pairs(const Op* loop) const;
   bool is_held_for_the_round(const Op* item, const Block* head) const;
 
+  // Each of these that gives a bool says whether it has dealt with the operation.
+  bool specialise_buffer(Op* op);
+  bool specialise_array(Op* op);
+  bool read_extent(Op* op);
+  bool read_array(Op* op);
+  bool write_array(Op* op);
+  Op* view_of(Op* array, size_t rank);
+  llvm::SmallVector<Op*> indexes_in(Op* subscript);
+  bool goes_over_items(const Op* array, const Op* loop) const;
+  Op* start_item_loop(Op* array);
+  void advance_item_loop(Op* loop);
+  Op* current_item(Op* loop);
+
+  bool specialise_scalar(Op* op);
+  bool subscript_by_scalar(Op* op);
+  bool call_on_scalars(Op* call);
+  bool keep_number(Op* call);
+  bool call_numpy(Op* call, llvm::StringRef name);
+  bool choose_extreme(Op* call);
+  void compute(llvm::StringRef operation, Type result, llvm::ArrayRef<Op*> objects);
+  Op* compare_numbers(llvm::StringRef comparison, Op* left, Op* right);
+  Op* cast_to(Type scalar, Op* number, llvm::StringRef way);
+  Op* errors_for(Type result);
+  static Type number_hint(const Op* value);
+  Op* number_from(Op* object, Type beside = Kind::Object);
+  /// Of an int, or of one of NumPy's integers.
+  Op* index_from(Op* object);
+  Op* emit_typed(Opcode code, llvm::ArrayRef<Op*> operands, Type boxed, llvm::StringRef text = "");
+  bool replace_with(Op* machine_value);
+
   const Module& module_;
   const FunctionIndex& functions_;
   Function& function_;
@@ -88,14 +118,16 @@ class Specialiser {
   std::vector<llvm::SmallVector<const Op*, 1>> stores_;  ///< And clears, by local.
   Rewriter rewriter_;
 
-  llvm::DenseSet<const Op*> suspended_;      ///< What is on the stack at some yield.
-  llvm::DenseSet<int64_t> assigned_fields_;  ///< By name, so far.
-  bool has_called_ = false;                  ///< A method of self, which may have set fields.
+  llvm::DenseSet<const Op*> suspended_;           ///< What is on the stack at some yield.
+  llvm::DenseSet<int64_t> assigned_fields_;       ///< By name, so far.
+  llvm::DenseSet<const Op*> literal_subscripts_;  ///< Such as `a.b[0]`.
+  bool has_called_ = false;                       ///< A method of self, which may have set fields.
   llvm::DenseMap<const Op*, const OpInfo*> method_paths_;
   /// Direct calls whose `result` is not yet unboxed, each with the call that it replaces.
   llvm::DenseMap<const Block*, std::pair<Op*, Op*>> unsettled_;
   llvm::DenseMap<const Op*, llvm::StringRef> loop_kinds_;
   llvm::DenseSet<const Op*> enumerated_;
+  llvm::DenseMap<const Op*, Op*> loop_views_;  ///< Of the array that each item loop goes over.
   llvm::DenseMap<const Op*, llvm::StringRef> stepped_;  ///< The kind of each loop's iterator.
   llvm::DenseMap<const Block*, Op*> unfinished_;        ///< The loops that end at each block.
   /// The pairs that an iterator would have made, and their two items.

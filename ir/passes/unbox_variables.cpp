@@ -1,5 +1,6 @@
 // Takes numbers out of the frame. A version of a local that is unboxed is replaced by the machine
 // value itself, and so is a block parameter; each load then boxes, which cancels the use's unbox.
+#include "ir/dtypes.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -57,6 +58,10 @@ class Choice {
     return machine_type(value->is(Opcode::LoadLocal) ? value->operands[0] : value);
   }
 
+  bool is_at_hand(const Op* value, Type machine) const {
+    return computed(value) == machine || can_mix(computed(value), machine);
+  }
+
   /// An argument or a result that is annotated `bool` is too often something else that has a truth.
   static bool is_predicted_item(const Op* op) {
     return op->is(Opcode::StoreLocal) && op->hint.is(Kind::Bool) &&
@@ -100,7 +105,7 @@ class Choice {
     if (machine.is(Kind::CodePoint) && (uses.as_object || !op->is(Opcode::StoreLocal)))
       return false;
     bool is_computed =
-        llvm::any_of(inputs, [&](auto input) { return computed(input.first) == machine; });
+        llvm::any_of(inputs, [&](auto input) { return is_at_hand(input.first, machine); });
     // As in `1 if found else 0`, for a store that is unboxed.
     is_computed |= op->number < 0 && is_stored_unboxed(op) &&
                    llvm::all_of(inputs, [&](auto input) { return is_constant(input.first); });
@@ -115,7 +120,7 @@ class Choice {
     if (machine.is(Kind::Never)) return false;
     auto can_pass = [&](std::pair<const Op*, const Op*> input) {
       auto [value, state] = input;
-      if (computed(value) == machine) return true;
+      if (is_at_hand(value, machine)) return true;
       if (value->is(Opcode::Constant) && value->type.unboxed() == machine && !machine.is(Kind::F64))
         return true;
       // What a generator keeps in its frame would only be boxed again at the next yield.

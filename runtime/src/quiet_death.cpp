@@ -1,9 +1,11 @@
 // Tells whether giving up a reference could run code, by a trial that changes nothing.
+#include <algorithm>
 #include <vector>
 
 #include "pools.h"
 #include "py2cpp/flat_lists.h"
 #include "py2cpp/guards.h"
+#include "py2cpp/numpy/library.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -11,6 +13,15 @@ namespace {
 /// Whether all that freeing the object does is to release what tp_traverse visits.
 bool is_mere_container(Object object) {
   return is_list(object) || is_tuple(object) || is_dict(object) || pools::is_plain_instance(object);
+}
+
+/// Whether it is a row or a slice of an array that will outlive it, and nothing watches it die.
+bool is_passing_view(Object object) {
+  if (!Py_IS_TYPE(object, np::library.array_type)) return false;
+  const np::ArrayObject& view = np::as_array(object);
+  constexpr uint32_t more_to_do = np::ArrayObject::owns_data | np::ArrayObject::writes_back;
+  return view.base && Py_REFCNT(view.base) > 1 && !view.weak_references &&
+         !(view.flags & more_to_do) && Py_REFCNT(&view.dtype->header) > 1;
 }
 
 class Trial {
@@ -49,7 +60,9 @@ class Trial {
 }  // namespace
 
 bool dies_quietly(Object object, Object survivor) {
-  if (is_inert(object)) return true;
+  if (is_inert(object) || is_passing_view(object) ||
+      std::ranges::count(np::library.scalar_types, Py_TYPE(object)) != 0)
+    return true;
   retain_if_bound(survivor);
   const bool is_quiet = Trial().frees_quietly(object);
   release_if_bound(survivor);

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import ROOT, Compiler, pythons, write_files
+from support.numpy_wheels import numpy_folder
 
 # Each part is one module, and each interpreter gets functions of its own.
 PARTS = 3
@@ -45,6 +46,15 @@ def test_random_functions(python, part):
     assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
     for title in "Fast paths in the IR", "Guards in the IR", "Kinds of exit taken":
         assert re.search(rf"^{title}: [1-9]", report, re.MULTILINE)
+
+
+def test_random_functions_of_arrays(python):
+    count = 40
+    cases = ["--seed", python.version[1], "-n", count, "--numpy", numpy_folder(python)]
+    target = ["--compiler", Compiler.executable, "--python", python.executable]
+    report = fuzz(*cases, *target, "-j1").stdout
+    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    assert re.search(r"^  reached: .*\bnp_compute \(", report, re.MULTILINE)
 
 
 def test_finds_planted_faults(tmp_path):

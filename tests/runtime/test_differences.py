@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, Compiler
+from support import ROOT, Compiler, write_files
+from support.numpy_wheels import numpy_folder
 
 HERE = Path(__file__).parent
 SAMPLE = "differences_sample"
@@ -105,3 +106,33 @@ def test_reloading(both):
 def test_running_a_lone_extension(python, compiled):
     python.run("-m", SAMPLE, path=[HERE])
     assert "No code object" in python.run("-m", SAMPLE, path=[compiled], check=False).stderr
+
+
+def test_arrays_shared_by_threads(compiler, tmp_path):
+    """With no switching, this thread runs only if the other has let go of its own accord."""
+    script = """
+        import sys, threading, time, numpy as np, pauses
+        sys.setswitchinterval(1000 if pauses.__spec__.origin.endswith(".so") else 0.001)
+        flag = np.zeros(2, np.int64)
+        worker = threading.Thread(target=pauses.steady_spin, args=[flag])
+        worker.start()
+        while not flag[1]:
+            time.sleep(0.001)
+        try:
+            flag.resize(100_000, refcheck=False)
+        except ValueError:
+            pass
+        flag[0] = 1
+        worker.join()
+        print(len(flag))
+        flag.resize(3, refcheck=False)
+    """
+    write_files(tmp_path, {"script.py": script})
+    cases = ROOT / "tests/arrays/cases"
+    compiler.compile(cases / "pauses.py", tmp_path)
+    numpy = numpy_folder(compiler.python)
+    runs = [
+        compiler.python.run(tmp_path / "script.py", path=[folder, numpy], timeout=60)
+        for folder in (cases, tmp_path)
+    ]
+    assert [run.stdout for run in runs] == ["100000\n", "2\n"]

@@ -1,6 +1,8 @@
 // Guards on what an object is.
 #pragma once
 
+#include <bit>
+
 #include "py2cpp/box.h"
 
 namespace py2cpp::runtime {
@@ -24,6 +26,16 @@ bool expect_equal_int(Object object, Object constant);
 /// An exact int need only be equal.
 PY2CPP_INLINE bool expect_same(Object object, Object constant) {
   return object == constant || expect_equal_int(object, constant);
+}
+
+/// That what was read before a pause has been read again.
+template <typename T>
+PY2CPP_INLINE bool expect_unchanged(const T& before, const T& after) {
+  if constexpr (std::same_as<T, double>) {
+    return expect_unchanged(std::bit_cast<uint64_t>(before), std::bit_cast<uint64_t>(after));
+  } else {
+    return before == after || miss("no change during a pause", "one");
+  }
 }
 
 /// Whether freeing the object would run no code, if `survivor` were kept.

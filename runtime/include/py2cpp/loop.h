@@ -38,6 +38,18 @@ class Range {
                       : 0;
   }
 
+  // For these three the step is one, and some rounds are left.
+  PY2CPP_INLINE uint64_t length() const { return low_bits(stop_) - low_bits(next_); }
+  PY2CPP_INLINE Range strip(int64_t rounds) const {
+    return {next_, length() > low_bits(rounds) ? next_ + rounds : stop_};
+  }
+  PY2CPP_INLINE bool skip(const Range& strip) {
+    next_ = strip.stop_;
+    return next_ < stop_;
+  }
+
+  /// The item of the next round.
+  PY2CPP_INLINE int64_t start() const { return next_; }
   PY2CPP_INLINE int64_t stop() const { return stop_; }
   PY2CPP_INLINE int64_t item() const { return next_ - step_; }
 
@@ -67,7 +79,8 @@ PY2CPP_INLINE bool range(int64_t start, int64_t stop, int64_t step, Range& resul
 /// A loop over anything else. It owns its source, which is null if making the loop failed.
 class Loop {
  public:
-  enum class Kind : uint8_t { List, Tuple, Text, Iterator };  // Text is str, bytes or bytearray.
+  /// Text is str, bytes or bytearray. An Indexed loop is only ever stepped by advance_below().
+  enum class Kind : uint8_t { List, Tuple, Text, Indexed, Iterator };
 
   Loop() = default;
   PY2CPP_INLINE explicit Loop(Object source, Kind kind = Kind::Iterator)
@@ -88,6 +101,15 @@ class Loop {
     more = item_ != null;
     return more || ended_normally();
   }
+
+  PY2CPP_INLINE bool advance_below(int64_t length) {
+    if (index_ >= length) return false;
+    ++index_;
+    item_ = null;
+    return true;
+  }
+  /// Of the current item.
+  PY2CPP_INLINE int64_t index() const { return index_ - 1; }
 
   PY2CPP_INLINE bool next_sequence() { return advance_below(Py_SIZE(source_)); }
   PY2CPP_INLINE bool next_str() { return advance_below(PyUnicode_GET_LENGTH(source_)); }
@@ -125,12 +147,6 @@ class Loop {
 
  private:
   PY2CPP_INLINE bool is_sequence() const { return kind_ <= Kind::Tuple; }
-  PY2CPP_INLINE bool advance_below(int64_t length) {
-    if (index_ >= length) return false;
-    ++index_;
-    item_ = null;
-    return true;
-  }
 
   static Object step(Object source, int64_t index, Kind kind);
   static bool ended_normally();

@@ -7,8 +7,7 @@ import sys
 from pathlib import Path
 
 from fuzzer import program
-from fuzzer.campaign import run_campaign
-from fuzzer.cases import generate
+from fuzzer.campaign import generate_all, run_campaign
 from fuzzer.check import Settings, check, has_steady_nans
 from fuzzer.reach import ROOT
 
@@ -50,6 +49,7 @@ def parse_options():
     add("--max-failures", type=positive, default=50, metavar="N", help="then stop (%(default)s)")
     add("--keep", type=Path, default=BUILD / "fuzz", metavar="DIR", help="for failing functions")
     add("--any-nan", action="store_true", help="ignore the sign and payload of NaNs")
+    add("--numpy", type=Path, metavar="DIR", help="test arrays, with the NumPy in this folder")
     add("--replay", type=saved_cases, nargs="+", metavar="FILE", help="check saved functions")
     add("--print", action="store_true", help="only print the functions and their calls")
     options = parser.parse_args()
@@ -74,10 +74,11 @@ def main():
         options.python,
         options.level,
         options.any_nan or not has_steady_nans(options.python),
+        options.numpy and options.numpy.resolve(),
     )
     numbers = range(options.first, options.first + options.count)
     if options.print:
-        print(program.render(generate(options.seed, number) for number in numbers), end="")
+        print(program.render(generate_all(options.seed, settings, numbers)), end="")
         return 0
     if options.replay:
         return replay(options.replay, settings)

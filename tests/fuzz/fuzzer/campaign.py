@@ -5,13 +5,17 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from fuzzer import program
-from fuzzer.cases import generate
+from fuzzer import arrays, cases, program
 from fuzzer.check import Outcome, check
 
 
+def generate_all(seed, settings, numbers):
+    generate = arrays.generate if settings.numpy else cases.generate
+    return [generate(seed, number) for number in numbers]
+
+
 def check_numbers(seed, settings, numbers):
-    return check([generate(seed, number) for number in numbers], settings)
+    return check(generate_all(seed, settings, numbers), settings)
 
 
 def run_campaign(seed, numbers, settings, folder, *, jobs=1, batch=50, max_failures=50):

@@ -24,6 +24,7 @@ class Settings:
     python: str
     level: str = "2"
     any_nan: bool = False
+    numpy: Path | None = None  # The folder that has it, if the functions are to use it.
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,9 @@ def observe(source, module_folder, output, settings):
     output.mkdir()
     environment = {name: value for name, value in os.environ.items() if name != "PY2CPP_DISABLE"}
     environment |= {
-        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "PYTHONPATH": os.pathsep.join(
+            map(str, filter(None, [Path(__file__).parents[1], settings.numpy]))
+        ),
         "PYTHONHASHSEED": "0",
         "PYTHONMALLOC": "debug",  # Poisons freed objects.
         "PY2CPP_STATS": "1",

@@ -17,7 +17,9 @@ def fast_paths():
 
 
 def guards():
-    rows = TABLE_ROW.findall((ROOT / "ir/ops.def").read_text())
+    rows = TABLE_ROW.findall(
+        "".join((ROOT / "ir" / name).read_text() for name in ("ops.def", "arrays.def"))
+    )
     return {name for name, failure in rows if failure == "Exits"}
 
 

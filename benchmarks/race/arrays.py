@@ -1,0 +1,128 @@
+"""Races py2cpp against Numba on the array kernels. Started by benchmarks/run-arrays."""
+
+import argparse
+import importlib.util
+import os
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from race.suite import ROOT
+
+KERNELS = {path.stem: path for path in sorted((ROOT / "arrays").glob("*.py"))}
+SEED = 1
+CALLS_PER_THREAD = 4
+
+Kernel = Callable[..., Any]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="benchmarks/run-arrays", description=__doc__)
+    add = parser.add_argument
+    add("kernels", nargs="*", metavar="KERNEL", help=f"some of: {', '.join(KERNELS)}")
+    add("--repeat", type=int, default=30, metavar="N", help="take the best of N (%(default)s)")
+    add("--march", metavar="CPU", help="for py2cpp; Numba always builds for this processor")
+    add("--threads", type=int, metavar="N", help="time a large matrix product on N threads instead")
+    options = parser.parse_args()
+    if unknown := [name for name in options.kernels if name not in KERNELS]:
+        parser.error(f"unknown kernel {unknown[0]!r}; choose from {', '.join(KERNELS)}")
+    if options.repeat < 1 or (options.threads is not None and options.threads < 1):
+        parser.error("--repeat and --threads take positive numbers")
+    return options
+
+
+def load(name: str, path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec
+    assert spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def compile_kernel(name: str, folder: Path, processor: str | None) -> Kernel:
+    compiler = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT.parent / "build") / "bin/py2cpp"
+    flags = ["--python", sys.executable, "--strict", "--quiet"]
+    flags += ["--march", processor] if processor else []
+    subprocess.run([compiler, KERNELS[name], "-o", folder, *flags], check=True)
+    kernel: Kernel = load(name, folder / f"{name}{sysconfig.get_config_var('EXT_SUFFIX')}").kernel
+    return kernel
+
+
+def seconds_of(work: Kernel, arguments: Sequence[object], clock: Callable[[], float]) -> float:
+    start = clock()
+    work(*arguments)
+    return clock() - start
+
+
+def race(name: str, compiled: Kernel, repeat: int) -> float:
+    """Prints the kernel's row, and gives py2cpp's time over Numba's."""
+    source = load(name, KERNELS[name])
+    arguments = source.inputs(importlib.import_module("numpy").random.default_rng(SEED))
+    rival = importlib.import_module("numba").njit(source.kernel)
+    rival(*arguments)
+    start = time.thread_time()
+    expected = source.kernel(*arguments)
+    interpreted = time.thread_time() - start
+    result = compiled(*arguments)
+    if (result.dtype, result.shape, result.tobytes()) != (
+        expected.dtype,
+        expected.shape,
+        expected.tobytes(),
+    ):
+        sys.exit(f"{name}: the compiled result is not the interpreter's")
+    # Taking turns spreads any drift in the machine's speed over both.
+    laps = [
+        [seconds_of(each, arguments, time.thread_time) for each in (compiled, rival)]
+        for _ in range(repeat)
+    ]
+    ours, theirs = map(min, zip(*laps, strict=True))
+    ratio: float = ours / theirs
+    times = f"{interpreted * 1e3:.0f} | {ours * 1e3:.2f} | {theirs * 1e3:.2f}"
+    print(f"| {name} | {times} | {ratio:.2f} |")
+    return ratio
+
+
+def race_threads(compiled: Kernel, threads: int, repeat: int) -> None:
+    matrix = importlib.import_module("numpy").random.default_rng(SEED).random((300, 300))
+    matrices = [matrix] * (threads * CALLS_PER_THREAD)
+
+    def multiply_all(workers: int) -> None:
+        with ThreadPoolExecutor(workers) as pool:
+            list(pool.map(compiled, matrices, matrices))
+
+    laps = [
+        [seconds_of(multiply_all, [each], time.perf_counter) for each in (1, threads)]
+        for _ in range(repeat)
+    ]
+    alone, together = map(min, zip(*laps, strict=True))
+    print(f"1 thread: {alone:.3f} s\n{threads} threads: {together:.3f} s")
+    print(f"Speed-up: {alone / together:.2f}")
+
+
+def main() -> None:
+    options = parse_options()
+    with tempfile.TemporaryDirectory(prefix="py2cpp-race-") as scratch:
+        if options.threads:
+            compiled = compile_kernel("matrix_product", Path(scratch), options.march)
+            race_threads(compiled, options.threads, options.repeat)
+            return
+        print(f"Milliseconds of processor time, best of {options.repeat}:\n")
+        print("| Kernel | CPython | py2cpp | Numba | py2cpp / Numba |\n|---|---|---|---|---|")
+        ratios = [
+            race(name, compile_kernel(name, Path(scratch), options.march), options.repeat)
+            for name in options.kernels or KERNELS
+        ]
+        print(f"| Geometric mean | | | | {statistics.geometric_mean(ratios):.2f} |")
+
+
+if __name__ == "__main__":
+    main()

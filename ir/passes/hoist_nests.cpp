@@ -1,0 +1,212 @@
+// Checks once what a quiet nest of loops over arrays would check in every round.
+//
+// Each guard moves to before the outermost loop in which it cannot change. A pause in an inner loop
+// cannot go back there, as hoist-guards has it do. So it reads everything again, and exits if
+// anything is not as it was.
+#include "ir/dominators.h"
+#include "ir/passes/invariants.h"
+#include "ir/passes/passes.h"
+#include "ir/values.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace py2cpp::ir {
+namespace {
+
+/// A loop with literal bounds and no more rounds than this needs no polls, and nor does one around
+/// it.
+constexpr int64_t most_unpolled_rounds = 16;
+
+/// Of a guard that only some rounds reach. A division or a shift may rely on the test before it.
+bool is_likely_to_pass(const Op* guard) {
+  const OpInfo& info = guard->info();
+  if (info.effect == Effect::Pure)
+    return info.failure == Failure::Overflows || guard->type.is(Kind::Void);
+  return info.failure == Failure::Exits && has_sure_operands(guard);
+}
+
+/// The block that the rest of the round is in.
+Block* block_after(const Op* poll) {
+  const std::vector<Op*>& ops = poll->block->ops;
+  const bool is_checked = ops.back()->is(Opcode::Check) && ops[ops.size() - 2] == poll;
+  return is_checked ? poll->block->edges().front().target : poll->block;
+}
+
+/// What leads up to the first state after the poll, and that state. Empty if there is none.
+llvm::SmallVector<Op*> state_after(const Op* poll) {
+  llvm::ArrayRef<Op*> rest = block_after(poll)->ops;
+  if (block_after(poll) == poll->block)
+    rest = rest.drop_until([&](Op* op) { return op == poll; }).drop_front();
+  llvm::SmallVector<Op*> parts;
+  for (Op* op : rest) {
+    if (op->is(Opcode::KeepAlive)) continue;
+    if (!op->type.is(Kind::State)) break;
+    parts.push_back(op);
+    if (op->is(Opcode::State)) return parts;
+  }
+  return {};
+}
+
+class NestHoister {
+ public:
+  NestHoister(const Module& module, Function& function)
+      : function_(function),
+        dominators_(function),
+        loops_(function, dominators_),
+        memory_(module, function) {}
+
+  void run() {
+    if (!loops_.is_reducible()) return;
+    for (Block* head : function_.blocks) {
+      if (loops_.is_head(head)) hoist(InnerLoop(loops_.body_of(head, function_)));
+    }
+    const Users users(function_);
+    for (auto& [poll, hoisted] : polls_) check_after_pause(poll, hoisted, users);
+    function_.update_graph();
+  }
+
+ private:
+  void hoist(const InnerLoop& loop) {
+    auto is_pause = [](const Op* op) { return op->is(Opcode::Poll) && !state_after(op).empty(); };
+    Block* preheader = loop.preheader();
+    if (!preheader || !preheader->terminator()->state || !loop.any_op(is_array_op)) return;
+    const std::optional<Changes> changes = quiet_changes(loop, memory_, is_pause);
+    if (!changes) return;
+    const std::vector<Op*> hoisted = find_invariants(loop, memory_, *changes, [&](const Op* op) {
+      return !op->info().exits() || is_in_every_round(op, loop) || is_likely_to_pass(op);
+    });
+    for (Op* op : hoisted) {
+      llvm::erase(op->block->ops, op);
+      op->block = preheader;
+      op->state = preheader->terminator()->state;
+      preheader->ops.insert(preheader->ops.end() - 1, op);
+    }
+    guard_stores(loop, memory_, function_);
+    const bool is_short = is_bounded(loop);
+    for (Op* poll : loop.ops_that([](const Op* op) { return op->is(Opcode::Poll); })) {
+      llvm::append_range(polls_[poll], hoisted);
+      if (!is_short || block_after(poll)->edges().front().target != loop.head()) continue;
+      polls_.erase(poll);
+      drop_poll(poll);
+    }
+  }
+
+  bool is_in_every_round(const Op* op, const InnerLoop& loop) const {
+    return llvm::all_of(loop.head()->predecessors, [&](const Block* from) {
+      return !loop.contains(from) || dominators_.dominates(op->block, from);
+    });
+  }
+
+  /// Whether it has few rounds, or no more than an array has items.
+  bool is_bounded(const InnerLoop& loop) const {
+    if (!loop.advance() || loop.any_op([](const Op* op) { return !takes_constant_time(op); }))
+      return false;
+    int depth = 0;
+    for (const Block* block : loop.body()) {
+      const Block* head = loops_.innermost(block);
+      if (head != loop.head())
+        depth = std::max(depth, loops_.enclosing(head) == loop.head() ? 1 : 2);
+    }
+    if (depth < 2 && loop.literal_rounds().value_or(INT64_MAX) <= most_unpolled_rounds) return true;
+    return depth == 0 && loop.any_op([&](const Op* op) {
+      return is_in_every_round(op, loop) && llvm::any_of(indexes_of(op), [&](const Op* index) {
+               return loop.offset_of(index).has_value();
+             });
+    });
+  }
+
+  Op* append(Block* block, Op* op) {
+    op->block = block;
+    return block->ops.emplace_back(op);
+  }
+
+  Op* end_with(Block* block, Opcode code, llvm::ArrayRef<Block*> targets) {
+    Op* op = append(block, function_.make(code, {}, position_));
+    for (Block* target : targets) op->edges.push_back({target});
+    return op;
+  }
+
+  /// Moves what is in the block from this operation on to a new block.
+  Block* split_before(Block* block, const Op* first) {
+    Block* rest = function_.add_block();
+    const auto place = llvm::find(block->ops, first);
+    for (Op* op : llvm::make_range(place, block->ops.end())) append(rest, op);
+    block->ops.erase(place, block->ops.end());
+    return rest;
+  }
+
+  /// Gives the poll a way of its own, which is taken only when there is work for it.
+  void check_after_pause(Op* poll, llvm::ArrayRef<Op*> hoisted, const Users& users) {
+    position_ = {0, poll->position.offset};
+    const llvm::SmallVector<Op*> state = state_after(poll);
+    Block* before = poll->block;
+    Block* pause = split_before(before, poll);
+    Block* checks = block_after(poll);
+    Block* rest = split_before(checks, checks->ops[checks == pause ? 1 : 0]);
+    read_again(checks, state, hoisted, users);
+    end_with(checks, Opcode::Jump, rest);
+
+    Block* no_pause = function_.add_block();
+    end_with(no_pause, Opcode::Jump, rest);
+    Op* is_pending = append(before, function_.make(Opcode::WorkIsPending, {}, position_));
+    end_with(before, Opcode::Branch, {pause, no_pause})->operands = {is_pending};
+  }
+
+  void read_again(Block* block, llvm::ArrayRef<Op*> state, llvm::ArrayRef<Op*> hoisted,
+                  const Users& users) {
+    llvm::DenseMap<const Op*, Op*> copies;
+    auto copy = [&](const Op* original, Op* exit) {
+      Op* op = append(block, function_.copy(original));
+      for (Op*& operand : op->operands)
+        operand = copies.lookup(operand) ? copies[operand] : operand;
+      op->state = exit;
+      op->position = original->type.is(Kind::State) ? original->position : position_;
+      op->variable = -1;
+      return op;
+    };
+    for (const Op* part : state) {
+      Op* made = copy(part, nullptr);
+      copies[part] = made;
+    }
+    Op* exit = block->ops.back();
+    for (Op* op : hoisted) {
+      const Region region = memory_.region_of(op);
+      const bool is_settled =
+          llvm::none_of(op->operands, [&](Op* each) { return copies.contains(each); });
+      if (region == Region::Unknown || (region == Region::Nothing && is_settled)) continue;
+      Op* again = copy(op, exit);
+      if (op->type.is(Kind::Void)) continue;
+      if (is_only_recognised(op, users)) {
+        copies[op] = again;
+      } else {
+        append(block, function_.make(Opcode::GuardUnchanged, {op, again}, position_))->state = exit;
+      }
+    }
+  }
+
+  /// Such an object need not be kept for comparing, since its guards say what it is.
+  static bool is_only_recognised(const Op* value, const Users& users) {
+    return value->is(Opcode::PeekGlobal, Opcode::PeekModuleAttr) &&
+           llvm::all_of(users.of(value), [&](const Op* user) {
+             return user->block == value->block &&
+                    user->is(Opcode::GuardBuiltin, Opcode::GuardConstant, Opcode::GuardInlined,
+                             Opcode::NpGuardCallee, Opcode::PeekModuleAttr);
+           });
+  }
+
+  Function& function_;
+  Dominators dominators_;
+  Loops loops_;
+  Memory memory_;
+  llvm::MapVector<Op*, std::vector<Op*>> polls_;  ///< With what has been hoisted over each.
+  Position position_;
+};
+
+}  // namespace
+
+void hoist_nests(const Module& module, Function& function) {
+  if (uses_numpy(function)) NestHoister(module, function).run();
+}
+
+}  // namespace py2cpp::ir
