@@ -15,6 +15,15 @@ namespace {
 using ir::Op;
 using ir::Opcode;
 
+/// Whether it has a loop that goes along arrays in step, and stores.
+bool gains_from_wide_vectors(const ir::Function& function) {
+  bool found = false;
+  function.for_each_op([&](const Op* op) {
+    found |= op->is(Opcode::NpLineSet) && op->operands[0]->type.name() == "dense";
+  });
+  return found && !function.is_resumable();
+}
+
 class FunctionWriter {
  public:
   FunctionWriter(const ModuleTables& tables, int64_t number)
@@ -36,16 +45,32 @@ class FunctionWriter {
           << string_literal(options.line_directive_path) << '\n';
     }
     out << signature() << " {\n";
+    const bool is_vectorised = gains_from_wide_vectors(function_);
+    if (is_vectorised) {
+      out << "return py::vectorised([]" << parameter_list() << " PY2CPP_IN_EACH_COPY -> "
+          << cpp_type(function_.result_type) << " {\n";
+    }
     print(prologue(), options.line_directive_path, out);
     print(body, options.line_directive_path, out);
+    if (is_vectorised) out << "}, " << argument_list() << ");\n";
     out << "}\n\n";
     describe(out);
   }
 
  private:
   std::string signature() {
-    std::string text = cpp_type(function_.result_type) + ' ' + names_.body;
-    text += function_.is_resumable() ? "(py::Generator& frame" : "(py::Call call";
+    return cpp_type(function_.result_type) + ' ' + names_.body + parameter_list();
+  }
+
+  std::string argument_list() {
+    std::string text = "call";
+    for (const Op* parameter : function_.entry()->parameters)
+      text += ", " + variables_.of(parameter)->name;
+    return text;
+  }
+
+  std::string parameter_list() {
+    std::string text = function_.is_resumable() ? "(py::Generator& frame" : "(py::Call call";
     for (const Op* parameter : function_.entry()->parameters) {
       text += ", " + variables_.of(parameter)->type + ' ' + variables_.of(parameter)->name;
     }

@@ -30,6 +30,7 @@ bool is_borrowed(const Op* op) {
 
 bool has_finaliser(const Op* op) {
   if (op->is(Opcode::IndexedLoop) || op->info().effect == Effect::Constant) return false;
+  if (op->is(Opcode::SequenceLoop) && op->operands[0]->is(Opcode::Constant)) return false;
   return op->type.is_counted() && !op->type.is_inert();
 }
 

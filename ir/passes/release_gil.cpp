@@ -6,16 +6,13 @@
 #include "ir/dominators.h"
 #include "ir/inner_loop.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/pauses.h"
 #include "ir/values.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace py2cpp::ir {
 namespace {
-
-bool is_pause_test(const Op* op) {
-  return op->is(Opcode::Branch) && op->operands[0]->is(Opcode::WorkIsPending);
-}
 
 bool needs_no_gil(const Op* op) {
   if (op->type.is(Kind::State) || op->info().effect == Effect::Constant) return true;
@@ -48,18 +45,12 @@ class GilReleaser {
  private:
   bool release(const InnerLoop& nest) {
     const std::vector<Op*> tests = nest.ops_that(is_pause_test);
-    auto is_in_pause = [&](const Block* block) {
-      return llvm::any_of(tests, [&](const Op* test) {
-        return dominators_.dominates(test->edges.front().target, block);
-      });
-    };
-    std::vector<Block*> working;
-    llvm::copy_if(nest.body(), std::back_inserter(working), std::not_fn(is_in_pause));
-    if (!nest.preheader() || !find_arrays(working)) return false;
+    const InnerLoop working = without_pauses(nest, dominators_);
+    if (!nest.preheader() || !find_arrays(working.body())) return false;
 
     Op* gil = insert_last(nest.preheader(), Opcode::GilStart, {});
     arrays_.insert(arrays_.begin(), gil);
-    for (Block* block : working) {
+    for (Block* block : working.body()) {
       if (loops_.is_head(block)) count_rounds(block, nest, tests);
     }
     for (Op* test : tests) {
@@ -67,7 +58,7 @@ class GilReleaser {
       test->operands[0]->operands = {gil};
       // The end of the pause is the other way into the rest of the round.
       for (Block* from : test->edges.back().target->edges().front().target->predecessors) {
-        if (is_in_pause(from)) insert_last(from, Opcode::GilLetGo, arrays_);
+        if (!working.contains(from)) insert_last(from, Opcode::GilLetGo, arrays_);
       }
     }
     for (Block* latch : nest.head()->predecessors) {

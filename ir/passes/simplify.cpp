@@ -1,5 +1,6 @@
 // Tidies after the builder and after other passes: prunes parameters that always get one value,
 // works out what types are proven, folds what those make needless, and joins straight-line blocks.
+#include "ir/dtypes.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -99,6 +100,8 @@ void fold(Op* op, Rewriter& rewriter) {
     rewriter.remove();
   } else if (op->is(Opcode::GuardType) && name_of(operand->type.kind()) == op->text) {
     rewriter.remove();
+  } else if (op->is(Opcode::Truth) && operand->is(Opcode::Box) && is_numpy_number(operand->type)) {
+    rewriter.replace(rewriter.emit(Opcode::NpTruth, operand->operands));
   } else if ((op->is(Opcode::Truth, Opcode::PeekTruth) || is_unboxing(op)) &&
              operand->type.is_object()) {
     // Whatever made a NaN that is boxed gets a guard of its own, in guard-nans.

@@ -5,6 +5,7 @@
 // at the first round that was in doubt, with the stores since then undone.
 #include "ir/dominators.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/pauses.h"
 #include "ir/passes/trial_plan.h"
 #include "ir/passes/watched_floats.h"
 #include "ir/values.h"
@@ -15,28 +16,35 @@
 namespace py2cpp::ir {
 namespace {
 
+using Mode = TrialPlan::Mode;
+
 /// Fewer would not pay for the backups.
 constexpr int64_t fewest_storing_rounds = 8;
 
 class TrialWriter {
  public:
-  TrialWriter(Function& function, const InnerLoop& loop, TrialPlan plan)
+  TrialWriter(Function& function, const TrialPlan& plan)
       : function_(function),
-        loop_(loop),
-        plan_(std::move(plan)),
-        watched_(find_watched_floats(loop)),
-        range_(loop.advance()->operands[0]),
-        block_(loop.preheader()) {}
+        loop_(plan.loop),
+        plan_(plan),
+        watched_(find_watched_floats(loop_)),
+        bound_for_ints_(find_floats_bound_for_ints(loop_)),
+        range_(loop_.advance()->operands[0]),
+        block_(loop_.preheader()) {}
 
   void run() {
     const Op* entry = block_->ops.back();
     block_->ops.pop_back();
     position_ = {0, entry->position.offset};
     const llvm::ArrayRef<Op*> initial = entry->edges.front().arguments;
-    trial_ = emit(Opcode::NpTrial, {range_}, plan_.has_stores ? fewest_storing_rounds : 1);
+    trial_ = emit(Opcode::NpTrial, {range_}, plan_.mode == Mode::Undo ? fewest_storing_rounds : 1);
     for (const Op* access : loop_.ops_that([&](const Op* op) { return plan_.traced.contains(op); }))
       lines_[access] = trace(access);
     unless(emit(Opcode::NpIsSound, {trial_}), [&] { jump(loop_.head(), initial); });
+
+    // A round that would have counted itself at its pause does not.
+    for (const Op* due : loop_.ops_that([](const Op* op) { return op->is(Opcode::GilIsDue); }))
+      prepare(Opcode::GilCount, {due->operands[0], range_});
 
     Block* start = copy_head(loop_.head());
     jump(start, initial);
@@ -82,7 +90,7 @@ class TrialWriter {
 
   Op* sum_of(const InnerLoop::Offset& terms) {
     Op* sum = nullptr;
-    for (auto [value, is_subtracted] : llvm::reverse(terms)) {
+    for (auto [value, is_subtracted] : terms) {
       if (value->is(Opcode::IntLiteral)) value = prepare(Opcode::IntLiteral, {}, value->number);
       if (sum || is_subtracted) {
         if (!sum) sum = prepare(Opcode::IntLiteral, {});
@@ -95,29 +103,51 @@ class TrialWriter {
     return sum ? sum : prepare(Opcode::IntLiteral, {});
   }
 
+  /// The index where the loop inside, if it has a part in it, is at its first round or at its last.
+  Op* offset_of(const IndexSum& sum, bool is_last) {
+    InnerLoop::Offset terms = sum.fixed;
+    if (const auto [item, is_subtracted] = sum.inner; item) {
+      terms.push_back({item->operands[0]->operands[is_last ? 1 : 0], is_subtracted});
+      if (is_last) terms.push_back({prepare(Opcode::IntLiteral, {}, 1), !is_subtracted});
+    }
+    return sum_of(terms);
+  }
+
   Op* trace(const Op* access) {
-    Op* view = access->operands[0];
-    const llvm::ArrayRef<Op*> indexes = indexes_of(access);
-    llvm::SmallVector<Op*> operands = {trial_, range_, view};
+    const llvm::ArrayRef<IndexSum> sums = plan_.traced.at(access);
     int64_t moving = 0;
-    for (auto [axis, index] : llvm::enumerate(indexes)) {
-      if (!loop_.is_invariant(index)) {
-        moving |= int64_t{1} << axis;
-        operands.push_back(sum_of(loop_.offset_of(index).value_or(InnerLoop::Offset())));
-      } else {
-        operands.push_back(index->is(Opcode::IntLiteral) ? prepare(index->code, {}, index->number)
-                                                         : index);
-      }
+    int64_t swept = 0;
+    for (auto [axis, sum] : llvm::enumerate(sums)) {
+      moving |= int64_t{sum.has_counter} << axis;
+      swept |= int64_t{sum.inner.value != nullptr} << axis;
     }
     // Only a loop that stores can be vectorised, since a sum of floats has to keep its order.
-    const bool is_dense = plan_.has_stores && moving == int64_t{1} << (indexes.size() - 1);
-    Op* line = prepare(Opcode::NpLine, operands, moving);
-    line->type = Type::named(Kind::NpLine,
-                             moving == 0 ? "fixed"
-                             : is_dense  ? "dense"
-                                         : "strided",
-                             view->type.arguments());
-    if (access->is(Opcode::NpWrite)) written_.insert(line);
+    const bool is_dense = plan_.mode == Mode::Undo && moving == int64_t{1} << (sums.size() - 1);
+    const llvm::StringRef spacing = moving == 0 ? "fixed" : is_dense ? "dense" : "strided";
+    Op* view = access->operands[0];
+    Op* line = nullptr;
+    for (const bool is_last : {true, false}) {
+      llvm::SmallVector<Op*> operands = {trial_, range_, view};
+      for (const IndexSum& sum : sums) operands.push_back(offset_of(sum, is_last));
+      line = prepare(Opcode::NpLine, operands, moving | swept << 4);
+      line->type = Type::named(Kind::NpLine, spacing, view->type.arguments());
+    }
+    if (access->is(Opcode::NpWrite) && plan_.mode == Mode::Undo) written_.insert(line);
+    return line;
+  }
+
+  /// Follows the loops inside.
+  Op* line_for(const Op* access) {
+    Op* line = lines_.lookup(access);
+    for (auto [axis, sum] : llvm::enumerate(plan_.traced.at(access))) {
+      if (!sum.inner.value) continue;
+      Op* to = values_.lookup(sum.inner.value);
+      Op* from = values_.lookup(sum.inner.value->operands[0])->operands[0];
+      if (sum.inner.is_subtracted) std::swap(to, from);
+      line = emit(Opcode::NpLineBeside, {line, access->operands[0], to, from},
+                  static_cast<int64_t>(axis));
+      line->type = line->operands[0]->type;
+    }
     return line;
   }
 
@@ -129,9 +159,11 @@ class TrialWriter {
   }
 
   void start_strip() {
-    if (!plan_.has_stores) copy_starting_state();
+    if (plan_.mode == Mode::Forget) copy_starting_state();
     strip_ = values_[range_] =
-        emit(plan_.has_stores ? Opcode::NpStrip : Opcode::NpRounds, {range_});
+        plan_.mode == Mode::Commit
+            ? range_
+            : emit(plan_.mode == Mode::Undo ? Opcode::NpStrip : Opcode::NpRounds, {range_});
     for (Op* line : written_) {
       backups_.push_back(emit(Opcode::NpBackup, {line, strip_}));
       backups_.back()->type = Type(Kind::NpBackup, line->type.arguments());
@@ -147,7 +179,7 @@ class TrialWriter {
 
   Op* copy(const Op* original) {
     Op* op = block_->ops.emplace_back(function_.copy(original));
-    op->state = nullptr;
+    if (plan_.mode != Mode::Commit) op->state = nullptr;
     op->for_each_input([&](Op*& input) {
       if (Op* copied = values_.lookup(input)) input = copied;
     });
@@ -170,19 +202,28 @@ class TrialWriter {
   }
 
   void copy_bare(const Op* original) {
-    if (Op* line = lines_.lookup(original)) {
+    if (is_pause_test(original)) return jump(blocks_[original->edges.back().target], {});
+    if (lines_.contains(original)) {
+      Op* line = line_for(original);
       Op* counter = emit(Opcode::RangeItem, {strip_});
       Op* op = copy(original);
       const bool writes = op->is(Opcode::NpWrite);
       op->code = writes ? Opcode::NpLineSet : Opcode::NpLineAt;
+      op->state = nullptr;
       op->operands.truncate(writes ? 2 : 1);
       op->operands.front() = line;
       op->operands.insert(op->operands.begin() + 1, counter);
+      if (plan_.mode == Mode::Undo && watched_.contains(original))
+        emit(Opcode::NpWatch, {trial_, op->operands.back()});
       return;
     }
     Op* op = copy(original);
     if (!op->info().exits()) return;
-    if (plan_.has_stores || needs_watching(op)) {
+    if (plan_.mode == Mode::Commit) {
+      if (bound_for_ints_.contains(original)) put_on_trial(op);
+      return;
+    }
+    if (plan_.mode == Mode::Undo || needs_watching(op)) {
       put_on_trial(op);
     } else {
       op->state = exit_;
@@ -193,6 +234,7 @@ class TrialWriter {
   void put_on_trial(Op* op) const {
     if (op->is(Opcode::NpCompute)) op->operands.erase(op->operands.begin());
     op->operands.insert(op->operands.begin(), trial_);
+    op->state = nullptr;
     if (op->text.empty()) op->text = op->info().name;
     op->code = op->is(Opcode::NpCompute)   ? Opcode::NpTryCompute
                : op->is(Opcode::NpCompare) ? Opcode::NpTryCompare
@@ -202,6 +244,7 @@ class TrialWriter {
 
   void finish_strip(Block* start) {
     const std::vector<Op*>& results = blocks_[loop_.head()]->parameters;
+    if (plan_.mode == Mode::Commit) return jump(loop_.head(), results);
     for (auto [parameter, result] : llvm::zip_equal(loop_.head()->parameters, results)) {
       if (watched_.contains(parameter)) emit(Opcode::NpWatch, {trial_, result});
     }
@@ -210,14 +253,15 @@ class TrialWriter {
       jump(loop_.head(), start->parameters);
     });
     Op* has_more = emit(Opcode::NpSkip, {range_, strip_});
-    if (plan_.has_stores) unless(has_more, [&] { jump(loop_.head(), results); });
-    jump(plan_.has_stores ? start : loop_.head(), results);
+    if (plan_.mode == Mode::Undo) unless(has_more, [&] { jump(loop_.head(), results); });
+    jump(plan_.mode == Mode::Undo ? start : loop_.head(), results);
   }
 
   Function& function_;
   const InnerLoop& loop_;
-  const TrialPlan plan_;
+  const TrialPlan& plan_;
   const llvm::DenseSet<const Op*> watched_;
+  const llvm::DenseSet<const Op*> bound_for_ints_;
   Op* range_;
   Block* block_;
   Position position_;
@@ -235,18 +279,18 @@ class TrialWriter {
 
 void try_rounds(const Module& /*module*/, Function& function) {
   if (!uses_numpy(function)) return;
-  const Loops loops(function, Dominators(function));
+  const Dominators dominators(function);
+  const Loops loops(function, dominators);
   if (!loops.is_reducible()) return;
-  std::vector<std::pair<InnerLoop, TrialPlan>> chosen;
-  for (Block* head : function.blocks) {
-    auto is_around = [&](const auto& each) { return each.first.contains(head); };
-    if (!loops.is_head(head) || llvm::any_of(chosen, is_around)) continue;
-    InnerLoop loop(loops.body_of(head, function));
-    if (std::optional<TrialPlan> plan = plan_trial(loop))
-      chosen.emplace_back(std::move(loop), *std::move(plan));
+  std::vector<TrialPlan> plans;
+  for (const Block* head : function.blocks) {
+    auto is_around = [&](const TrialPlan& each) { return loops.contains(each.loop.head(), head); };
+    if (!loops.is_head(head) || llvm::any_of(plans, is_around)) continue;
+    if (std::optional<TrialPlan> plan = plan_trial(function, dominators, loops, head))
+      plans.push_back(*std::move(plan));
   }
-  for (auto& [loop, plan] : chosen) {
-    TrialWriter(function, loop, std::move(plan)).run();
+  for (const TrialPlan& plan : plans) {
+    TrialWriter(function, plan).run();
     function.update_graph();
   }
 }

@@ -61,8 +61,16 @@ def test_items_are_native(compiler, source, tmp_path):
     for name, ir in steady:
         assert re.search(r"\bnp_(read|write|item)\b", ir), name
         assert not re.search(
-            r"= (get_item\w*|binary|compare|add_to_local) |^  set_item ", ir, re.M
+            r"= (get_item\w*|binary|compare|truth|add_to_local) |^  set_item ", ir, re.M
         ), name
+
+
+def test_loops_are_tried(compiler, tmp_path):
+    functions = dict(compiler.function_irs(CASES / "trials.py", tmp_path))
+    for name in "steady_blur", "leaving_convolve":
+        assert "np_line_beside" in functions[name]
+    assert "np_try_compute" in functions["leaving_histogram"]
+    assert "np_restore" in functions["leaving_when_the_result_is_dropped"]
 
 
 def test_numpy_1_is_left_to_the_interpreter(compiler, tmp_path):

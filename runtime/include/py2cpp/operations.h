@@ -26,4 +26,5 @@
 #include "py2cpp/slices.h"
 #include "py2cpp/text.h"
 #include "py2cpp/typed_buffers.h"
+#include "py2cpp/vectorised.h"
 #include "py2cpp/views.h"

@@ -1,4 +1,4 @@
-"""Writes random functions over NumPy's arrays: single operations, and nests of loops."""
+"""Writes random functions over NumPy's arrays: single operations, nests of loops, and filters."""
 
 import textwrap
 from random import Random
@@ -24,9 +24,10 @@ CALLS = 24
 def generate(seed: int, number: int) -> Case:
     """A case depends on nothing but its seed and number."""
     rng = Random(f"arrays/{seed}/{number}")
-    is_single = number % 2 == 0
+    write = (Writer.single_operation, Writer.nest, Writer.filter)[number % 3]
+    is_single = write is Writer.single_operation
     writer = Writer(rng, is_single)
-    body = writer.single_operation() if is_single else writer.nest()
+    body = write(writer)
     name = f"case_{number}"
     parameters = [f"{array}: {writer.annotation(array)}" for array in writer.arrays]
     source = "\n".join(
@@ -87,6 +88,41 @@ class Writer:
         self.numbers = ["s", "t"]
         starts = [f"{name} = {self.rng.choice(STARTS[:2] * 3 + STARTS)}" for name in self.numbers]
         return [*starts, *self.loop(), f"return s, t, {self.expression(1, items=False)}"]
+
+    def filter(self):
+        """Each item of `c` is made from those of a window, which may reach past an end."""
+        choice = self.rng.choice
+        self.arrays = {name: (dtype, 2) for name, (dtype, _) in self.arrays.items()}
+        self.numbers, self.counters = ["s"], ["i", "j"]
+        windows = ("-1, 2", "-1, 2", "2", "n % 3", "-2, 1", "len(b) // 4", "1, 3")
+
+        def near(counter, shift):
+            return choice(
+                (
+                    f"{counter} + {shift}",
+                    f"{counter} - {shift}",
+                    shift,
+                    f"{shift} - 1 + {counter}",
+                    counter,
+                )
+            )
+
+        item = f"{choice('aac')}[{near('i', 'u')}, {near('j', 'v')}]"
+        weight = choice(("b[u + 1, v + 1]", "b[u, v]", "b[i, j]", "x", "2"))
+        target = choice(("c[i, j] =", "c[i, j] =", "c[i][j] +=", "c[j, i] =", "s +="))
+        columns = f"{choice((0, 1, 1, 2))}, c.shape[1] - {choice((1, 1, 2))}"
+        term = choice((item, item, f"int({item})"))
+        return [
+            "s = 0",
+            "for i in range(1, len(c) - 1):",
+            f"    for j in range({columns}):",
+            f"        s = {choice(('0', '0.0', 'c[i, j]', 's / 9'))}",
+            f"        for u in range({choice(windows)}):",
+            f"            for v in range({choice(windows)}):",
+            f"                s += {term} {choice('**+/')} {weight}",
+            f"        {target} {choice(('s', 's / 9', 'min(s, 99)', self.expression(1)))}",
+            "return s",
+        ]
 
     def loop(self):
         counter = "ijk"[len(self.counters)]

@@ -128,8 +128,11 @@ template <typename Number, typename Other>
 PY2CPP_INLINE double comparand(Number number, Other other, Trouble& trouble) {
   const auto value = static_cast<double>(value_of(number));
   if (is_numpy(number)) return value;
-  // Python compares its own ints with floats exactly.
-  trouble.declined |= origin_of(number) == Origin::Int && !(std::fabs(value) < 0x1p53);
+  // Python compares its own ints with floats exactly, and NumPy may round twice for a float32.
+  const bool is_rounded_alike =
+      is_numpy(other) && (std::same_as<Other, float64> || std::same_as<Other, Mixed<double>>);
+  trouble.declined |=
+      !is_rounded_alike && origin_of(number) == Origin::Int && !(std::fabs(value) < 0x1p53);
   if constexpr (std::same_as<Other, Scalar<float>> || std::same_as<Other, Mixed<float>>) {
     if (is_numpy(other)) return convert<float>(value, trouble);
   }

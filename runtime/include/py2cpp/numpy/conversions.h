@@ -12,9 +12,10 @@
 
 namespace py2cpp::runtime::np {
 
+/// Its flags are words, so that Clang can gather them across the lanes of a vector.
 struct Trouble {
-  bool declined = false;  ///< It is for NumPy or the interpreter to do.
-  bool wrapped = false;   ///< An integer overflowed, which matters unless that is ignored.
+  uint32_t declined = 0;  ///< It is for NumPy or the interpreter to do.
+  uint32_t wrapped = 0;   ///< An integer overflowed, which matters unless that is ignored.
 };
 
 template <std::floating_point T>

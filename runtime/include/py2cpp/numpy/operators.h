@@ -13,9 +13,26 @@ enum class Watched : uint8_t { Add, Sub, Mul, Div, Sqrt, Ceil, Floor };
 
 /// Out of line, so that they are the C library's and NumPy's, and not the C++ compiler's.
 [[gnu::const]] float library_pow(float a, float b);
-PY2CPP_INLINE double library_pow(double a, double b) { return libm::pow(a, b); }
 [[gnu::pure]] float apply(const Ufunc& ufunc, float a);
 [[gnu::pure]] double apply(const Ufunc& ufunc, double a);
+
+/// glibc's pow() is out by at most 0.52 of a unit in the last place here. So it gives the rounded
+/// square, unless the true one is nearly half way to a neighbour.
+PY2CPP_INLINE double library_pow(double a, double b) {
+#ifdef __GLIBC__
+  if (b == 2 && std::fabs(a) > 0x1p-100 && std::fabs(a) < 0x1p100) {
+    const double square = a * a;
+    // Dekker's product: halves of 26 bits multiply exactly.
+    const double spread = a * (0x1p27 + 1);
+    const double high = spread - (spread - a);
+    const double low = a - high;
+    const double error = (high * high - square) + 2 * high * low + low * low;
+    if (square + error * 1.0625 == square) [[likely]]
+      return square;
+  }
+#endif
+  return libm::pow(a, b);
+}
 
 template <typename T>
 PY2CPP_INLINE T only_finite(T value, Trouble& trouble) {

@@ -32,6 +32,14 @@ struct Line {
   int64_t stride;
 };
 
+template <int Axis, typename Number, Spacing Kind, int Rank>
+PY2CPP_INLINE Line<Number, Kind> beside(Line<Number, Kind> line, const Array<Number, Rank>& array,
+                                        int64_t to, int64_t from) {
+  line.first +=
+      (to - from) * (Kind == Spacing::dense && Axis == Rank - 1 ? 1 : array.strides[Axis]);
+  return line;
+}
+
 /// What a line held before a strip of rounds.
 template <typename Number>
 class Backup {
@@ -75,17 +83,19 @@ class Trial {
     return !trouble_.declined && !trouble_.wrapped && floats_ == 0 && doubles_ == 0;
   }
 
-  /// The loop's counter is added to the index of each axis that has its bit set in `Moving`.
-  template <unsigned Moving, typename Number, Spacing Kind, int Rank>
+  /// `Axes` is the number of an np_line.
+  template <unsigned Axes, typename Number, Spacing Kind, int Rank>
   PY2CPP_INLINE void trace(Line<Number, Kind>& line, const Range& loop,
                            const Array<Number, Rank>& array, auto... offsets) {
     const int64_t indexes[] = {offsets...};
     line = {.first = array.items, .start = loop.start()};
     for (int axis = 0; axis < Rank; ++axis) {
       int64_t index = indexes[axis];
-      const bool moves = Moving >> axis & 1;
-      if (moves ? !locate_all(index, loop, array.extents[axis])
-                : !locate(index, array.extents[axis])) [[unlikely]] {
+      const bool moves = Axes >> axis & 1;
+      const bool may_wrap = !(Axes >> (4 + axis) & 1);
+      const int64_t extent = array.extents[axis];
+      if (moves ? !locate_all(index, loop, extent)
+                : (!may_wrap && index < 0) || !locate(index, extent)) [[unlikely]] {
         trouble_.declined = true;
         return;
       }
@@ -147,6 +157,10 @@ class Trial {
   PY2CPP_INLINE int64_t int_rshift(int64_t a, int64_t b) {
     trouble_.declined |= b < 0;
     return rshift::of(trouble_, a, b);
+  }
+  PY2CPP_INLINE double int_true_div(int64_t a, int64_t b) {
+    trouble_.declined |= !is_exact_as_double(a) || !is_exact_as_double(b);
+    return float_div(static_cast<double>(a), static_cast<double>(b));
   }
   PY2CPP_INLINE int64_t int_of_float(double a) { return convert<int64_t>(a, trouble_); }
   PY2CPP_INLINE int64_t np_to_int(auto number) { return item_for<int64_t>(number, trouble_); }
