@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "bindings/module.h"
 #include "driver/files.h"
@@ -15,13 +16,25 @@ namespace {
 
 constexpr llvm::StringLiteral remedy = "name the library that defines it with -l";
 
+/// `-l:FILE` names the file itself.
+bool has_shared_library(llvm::StringRef folder, const Options& options) {
+  return llvm::any_of(options.libraries, [&](llvm::StringRef library) {
+    const std::string file =
+        library.consume_front(":") ? library.str() : "lib" + library.str() + ".so";
+    return !file.ends_with(".a") && llvm::sys::fs::exists(join_path(folder, file));
+  });
+}
+
 Flags library_link_flags(const Options& options) {
   // A library may throw, and an exception has to meet the same C++ library all the way up.
   if (options.libraries.empty()) return {"-static-libstdc++", "-static-libgcc"};
   Flags flags;
   for (const std::string& folder : options.library_folders) {
     const std::string path = absolute_path(folder);
-    llvm::append_range(flags, Flags{"-L" + path, "-Xlinker", "-rpath=" + path});
+    flags.push_back("-L" + path);
+    // An extension may be shipped, so it names no folder of this computer that it can do without.
+    if (has_shared_library(path, options))
+      llvm::append_range(flags, Flags{"-Xlinker", "-rpath=" + path});
   }
   for (const std::string& library : options.libraries) flags.push_back("-l" + library);
   return flags;

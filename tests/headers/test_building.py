@@ -69,6 +69,8 @@ def test_c_header_with_a_static_library_and_the_cache(py2cpp, tmp_path):
         make_library(result)
         assert "] compile" not in build("-DN=1", "-L.", "-l", "base")
         assert results() == [str(result + 1), "21"]
+    (extension,) = (tmp_path / "out").glob("*.so")
+    assert bytes(tmp_path) not in extension.read_bytes()
 
     files = (tmp_path / "rule.d").read_text().replace("\\ ", " ").split(" \\\n  ")[1:]
     assert {f"{tmp_path}/object.h", f"{tmp_path}/my headers/scale.h"} <= set(map(str.strip, files))
