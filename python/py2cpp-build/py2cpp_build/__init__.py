@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from pyproject_hooks import UnsupportedOperation
 
-from py2cpp_build import compiler, support, wheels
+from py2cpp_build import compiler, editable, headers, sdists, support, wheels
 from py2cpp_build.backend import Backend
 from py2cpp_build.messages import say
 from py2cpp_build.settings import ConfigSettings, read_settings
@@ -56,14 +58,15 @@ def build_wheel(
             say("warning: no plugin runs on a pure wheel")
         return backend.build_wheel(destination, metadata_directory).name
 
-    with tempfile.TemporaryDirectory(prefix="py2cpp-build-") as name:
-        scratch = Path(name)
-        pure = backend.build_wheel(scratch, metadata_directory)
-        contents = wheels.unpack(pure, scratch / "contents")
-        compiler.add_extensions(contents.root, scratch / "compiled", settings)
-        compiled = wheels.pack_compiled(contents, scratch / "result")
-        shutil.move(compiled, destination / compiled.name)
-        return compiled.name
+    with scratch_folder() as scratch:
+        contents = wheels.unpack(backend.build_wheel(scratch, metadata_directory), scratch / "root")
+        # These come first, since the Python modules take types from their stubs.
+        headers.add_bindings(contents.root, scratch / "bindings", settings)
+        if settings.compile != "never":
+            compiler.add_extensions(contents.root, scratch / "compiled", settings)
+        elif settings.plugins:
+            say("warning: no plugin runs when compile is 'never'")
+        return deliver(contents, scratch, destination)
 
 
 def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) -> list[str]:
@@ -71,18 +74,27 @@ def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) 
 
 
 def build_sdist(sdist_directory: str, config_settings: ConfigSettings | None = None) -> str:
-    return Backend(read_settings(config_settings)).build_sdist(Path(sdist_directory)).name
+    settings = read_settings(config_settings)
+    sdist = Backend(settings).build_sdist(Path(sdist_directory))
+    if settings.headers:
+        sdists.add_headers(sdist, settings)
+    return sdist.name
 
 
 def get_requires_for_build_editable(config_settings: ConfigSettings | None = None) -> list[str]:
-    return Backend(read_settings(config_settings)).requirements("editable")
+    settings = read_settings(config_settings)
+    own = support.requirements(settings) if settings.headers else []
+    return own + Backend(settings).requirements("editable")
 
 
 def prepare_metadata_for_build_editable(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
-    backend = Backend(read_settings(config_settings))
-    return backend.prepare_metadata("editable", Path(metadata_directory)).name
+    settings = read_settings(config_settings)
+    dist_info = Backend(settings).prepare_metadata("editable", Path(metadata_directory))
+    if (dist_info / "WHEEL").exists() and settings.headers:
+        wheels.retag(dist_info)
+    return dist_info.name
 
 
 def build_editable(
@@ -90,7 +102,29 @@ def build_editable(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    backend = Backend(read_settings(config_settings))
-    wheel = backend.build_editable(Path(wheel_directory), metadata_directory)
+    settings = read_settings(config_settings)
+    backend = Backend(settings)
     say("an editable install is interpreted, so that edits take effect")
-    return wheel.name
+    if not settings.headers:
+        return backend.build_editable(Path(wheel_directory), metadata_directory).name
+
+    support.tolerated_obstacle(settings)
+    with scratch_folder() as scratch:
+        wheel = backend.build_editable(scratch, metadata_directory)
+        contents = wheels.unpack(wheel, scratch / "root")
+        editable.add_bindings(contents, scratch / "bindings", settings)
+        say("install again after you edit a header")
+        return deliver(contents, scratch, Path(wheel_directory))
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="py2cpp-build-") as name:
+        yield Path(name)
+
+
+def deliver(contents: wheels.Contents, scratch: Path, destination: Path) -> str:
+    compiled = wheels.pack_compiled(contents, scratch / "result")
+    destination.mkdir(parents=True, exist_ok=True)
+    shutil.move(compiled, destination / compiled.name)
+    return compiled.name

@@ -29,13 +29,10 @@ def add_extensions(root: Path, scratch: Path, settings: Settings) -> None:
     modules.remove_earlier_outputs(root)
     inputs = modules.top_level(root)
     if not inputs:
-        raise BuildError(NOTHING_TO_COMPILE)
+        return report(0, settings)
     excludes = [f"--exclude={pattern}" for pattern in modules.exclusions(root, settings.exclude)]
     # Relative inputs keep the temporary folder's name out of messages and extensions.
-    command = [*COMMAND, *inputs, f"--output={scratch}", *excludes, *options(settings)]
-    done = subprocess.run(command, cwd=root, env=variables(), stdin=subprocess.DEVNULL, check=False)
-    if done.returncode != 0:
-        raise BuildError("py2cpp failed, as shown above")
+    run([*inputs, f"--output={scratch}", *excludes], root, settings)
 
     suffix = sysconfig.get_config_var("EXT_SUFFIX")
     added = 0
@@ -49,9 +46,20 @@ def add_extensions(root: Path, scratch: Path, settings: Settings) -> None:
                 say(
                     f"warning: 'python -m' cannot run {source} compiled; exclude it if that is used"
                 )
-    if not added:
+    return report(added, settings)
+
+
+def report(added: int, settings: Settings) -> None:
+    if not added and not settings.headers:
         raise BuildError(NOTHING_TO_COMPILE)
     say(f"compiled {added} module{'' if added == 1 else 's'}")
+
+
+def run(arguments: list[str], cwd: Path, settings: Settings) -> None:
+    command = [*COMMAND, *arguments, *options(settings)]
+    done = subprocess.run(command, cwd=cwd, env=variables(), stdin=subprocess.DEVNULL, check=False)
+    if done.returncode != 0:
+        raise BuildError("py2cpp failed, as shown above")
 
 
 def variables() -> dict[str, str]:

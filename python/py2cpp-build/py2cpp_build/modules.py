@@ -15,7 +15,7 @@ TEST_FOLDERS = ("test", "tests")
 TEST_FILES = ("conftest.py", "test_*.py", "*_test.py", "tests.py")
 # The runtime in each of our extensions reads this variable.
 EXTENSION_MARK = b"PY2CPP_DISABLE"
-CPP_HEADING = re.compile(rb"// The Python module.*#include <py2cpp/runtime.h>", re.DOTALL)
+CPP_HEADING = re.compile(rb"// The Python module.*#include <py2cpp/(runtime|binding).h>", re.DOTALL)
 MAIN_GUARD = re.compile(rb"^if __name__ == .__main__.:", re.MULTILINE)
 
 
@@ -76,6 +76,10 @@ def remove_earlier_outputs(root: Path) -> None:
         for extension in extensions_of(source):
             if EXTENSION_MARK in extension.read_bytes():
                 extension.unlink()
-        for cpp in (source.with_suffix(".cpp"), source.with_suffix(".py2cpp.cpp")):
-            if cpp.is_file() and CPP_HEADING.match(cpp.read_bytes()):
-                cpp.unlink()
+        remove_generated_cpp(source)
+
+
+def remove_generated_cpp(source: Path) -> None:
+    for cpp in (source.with_suffix(".cpp"), source.with_suffix(".py2cpp.cpp")):
+        if cpp.is_file() and CPP_HEADING.match(cpp.read_bytes()):
+            cpp.unlink()

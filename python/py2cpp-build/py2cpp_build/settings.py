@@ -40,6 +40,11 @@ class Settings:
     cache: bool = True
     plugins: tuple[str, ...] = ()
     plugin_timeout: int | None = None
+    headers: tuple[str, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    library_dirs: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
     for_backend: ConfigSettings = field(default_factory=dict)
 
 
@@ -98,6 +103,11 @@ PARSERS: dict[str, Callable[[object], Any]] = {
     "cache": boolean,
     "plugins": texts,
     "plugin-timeout": positive,
+    "headers": texts,
+    "include-dirs": texts,
+    "defines": texts,
+    "library-dirs": texts,
+    "libraries": texts,
 }
 
 
@@ -107,6 +117,8 @@ def read_settings(config_settings: ConfigSettings | None) -> Settings:
     for key, value in (config_settings or {}).items():
         if key.startswith(BACKEND_PREFIX) or key in SETUPTOOLS_KEYS:
             for_backend[key.removeprefix(BACKEND_PREFIX)] = value
+        elif PARSERS.get(key) is texts and value == "":
+            values[key] = ()
         else:
             repeats = value if isinstance(value, list) else [value]
             values[key] = parse(key, repeats if PARSERS.get(key) is texts else repeats[-1], "-C")

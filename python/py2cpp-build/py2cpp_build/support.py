@@ -18,23 +18,35 @@ NEWEST_PYTHON = (3, 15)
 
 
 def requirements(settings: Settings) -> list[str]:
-    if settings.compile == "never" or tolerate(unsupported_platform(), settings):
+    if is_pure_by_choice(settings) or tolerate(unsupported_platform(), settings):
         return []
     return [COMPILER + COMPILER_VERSIONS]
 
 
 def reason_to_stay_pure(settings: Settings) -> str | None:
-    if settings.compile == "never":
+    if is_pure_by_choice(settings):
         return "compile is 'never'"
-    if obstacle := unsupported_platform() or missing_compiler():
-        return tolerate(obstacle, settings)
+    if obstacle := tolerated_obstacle(settings):
+        return obstacle
     # Whoever insists, or names a toolchain, wants to see it fail.
-    if settings.compile == "always" or settings.cxx:
+    if settings.compile == "always" or settings.cxx or settings.headers:
         return None
     return compiler.toolchain_fault(settings)
 
 
+def is_pure_by_choice(settings: Settings) -> bool:
+    """A header's module has no source that could run in its place."""
+    return settings.compile == "never" and not settings.headers
+
+
+def tolerated_obstacle(settings: Settings) -> str | None:
+    """Fails the build if there is one that the settings cannot put up with."""
+    return tolerate(unsupported_platform() or missing_compiler(), settings)
+
+
 def tolerate(obstacle: str | None, settings: Settings) -> str | None:
+    if obstacle and settings.headers:
+        raise BuildError(f"the modules of 'headers' have to be compiled, but {obstacle}")
     if obstacle and settings.compile == "always":
         raise BuildError(f"compile is 'always', but {obstacle}")
     return obstacle
