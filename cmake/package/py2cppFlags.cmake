@@ -8,6 +8,17 @@ function(_py2cpp_require_flags)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND flags -fno-gnu-unique)
   endif()
+  _py2cpp_mark_generated("${flags}" ${ARGN})
+endfunction()
+
+# The rest is left to the project, so that a header means the same here as in its libraries.
+function(_py2cpp_require_binding_flags code)
+  set(flags -w -fexceptions -frtti -fno-strict-aliasing -fvisibility=hidden -ffunction-sections
+            -fdata-sections)
+  _py2cpp_mark_generated("${flags}" "${code}")
+endfunction()
+
+function(_py2cpp_mark_generated flags)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${flags})
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON CXX_SCAN_FOR_MODULES OFF)

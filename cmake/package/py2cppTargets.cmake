@@ -25,12 +25,20 @@ function(_py2cpp_follow target main)
   target_compile_definitions(${target} PRIVATE "$<TARGET_PROPERTY:${main},COMPILE_DEFINITIONS>")
 endfunction()
 
+# The target of one of `name`'s other modules. It has to be in ASCII.
+function(_py2cpp_name_target variable module)
+  if(NOT module MATCHES "^[A-Za-z0-9_.]+$")
+    string(HEX "${module}" module)
+  endif()
+  set(${variable} ${name}.${module} PARENT_SCOPE)
+endfunction()
+
 function(_py2cpp_add_extension target code folder)
   cmake_path(GET code FILENAME file)
   string(REGEX REPLACE "\\..*" "" stem "${file}")
   add_library(${target} MODULE "${code}")
   _py2cpp_configure_target(${target})
-  target_link_libraries(${target} PRIVATE py2cpp-runtime ${_py2cpp_python}::Module)
+  target_link_libraries(${target} PRIVATE ${_py2cpp_python}::Module)
   target_link_options(${target} PRIVATE "LINKER:--gc-sections")
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME "${stem}" PREFIX "" DEBUG_POSTFIX "" SUFFIX ".${${_py2cpp_python}_SOABI}.so")

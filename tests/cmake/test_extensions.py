@@ -109,6 +109,10 @@ print(m.__name__, m.error(10.0, 1.0), ctypes.CDLL(m.__spec__.origin).own())
         ("m absent.py", "", "absent.py"),
         ("m m.py other.py", "", "unexpected 'other.py'"),
         ("m m.py PY2CPP_ARGS --nonsense", "", "--nonsense"),
+        ("m m.py a.h EMBED", "", "EMBED takes no header"),
+        ("m m.py m.h", "", "a second module called 'm'"),
+        ("m absent.hpp", "", "absent.hpp"),
+        ("m a.b.h", "", "'a.b' cannot be a module's name"),
         ("m m.py EMBED MODULE_NAME pkg.m", "", "EMBED takes a top-level module"),
     ],
 )
