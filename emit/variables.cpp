@@ -102,6 +102,8 @@ std::string cpp_type(ir::Type type) {
       return "uint64_t";
     case Kind::F64:
       return "double";
+    case Kind::C128:
+      return "py::Complex";
     case Kind::Bit:
       return "bool";
     case Kind::CodePoint:

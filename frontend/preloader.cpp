@@ -8,6 +8,7 @@
 #include "frontend/preloader/class_shapes.h"
 #include "frontend/preloader/names.h"
 #include "frontend/preloader/values.h"
+#include "ir/passes/hints.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::frontend {
@@ -64,7 +65,7 @@ class Preloader {
       return earlier.form == Binding::Form::Declaration;
     });
     if (binding.constant >= 0 && is_bound_once && (is_final || is_upper_case(name))) {
-      return {source_.constants[binding.constant].type, binding.constant};
+      return {ir::constant_hint(source_.constants[binding.constant]), binding.constant};
     }
     return {values_.of_variable(variable, module_)};
   }

@@ -31,9 +31,10 @@ constexpr std::array kind_names = {
 
 constexpr int deepest_nesting = 4;
 
-constexpr std::array<std::pair<Kind, Kind>, 7> boxes = {{{Kind::I64, Kind::Int},
+constexpr std::array<std::pair<Kind, Kind>, 8> boxes = {{{Kind::I64, Kind::Int},
                                                          {Kind::U64, Kind::Word},
                                                          {Kind::F64, Kind::Float},
+                                                         {Kind::C128, Kind::Complex},
                                                          {Kind::Bit, Kind::Bool},
                                                          {Kind::CodePoint, Kind::Char},
                                                          {Kind::NpValue, Kind::NpScalar},
@@ -196,6 +197,7 @@ Type type_of_word(llvm::StringRef word) {
       .Case("int", Kind::I64)
       .Case("word", Kind::U64)
       .Cases("float", "real", Kind::F64)
+      .Case("complex", Kind::C128)
       .Case("bool", Kind::Bit)
       .Case("char", Kind::CodePoint)
       .Case("range", Kind::RangeLoop)

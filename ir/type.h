@@ -18,6 +18,7 @@ namespace py2cpp::ir {
   KIND(I64, "i64")                                                                   \
   KIND(U64, "u64")                                                                   \
   KIND(F64, "f64")                                                                   \
+  KIND(C128, "c128") /* Both parts are finite. */                                    \
   KIND(Bit, "bit")                                                                   \
   KIND(CodePoint, "code_point")                                                      \
   KIND(NpValue, "np_value") /* Of an np_scalar with this name. */                    \
@@ -50,6 +51,7 @@ namespace py2cpp::ir {
   KIND(Word, "word") /* An int that fits uint64_t. */                                \
   KIND(Big, "big")   /* An int of any size. */                                       \
   KIND(Float, "float")                                                               \
+  KIND(Complex, "complex")                                                           \
   KIND(Char, "char") /* A str of length one. */                                      \
   KIND(Str, "str")                                                                   \
   KIND(Bytes, "bytes")   /* As a hint, or a bytearray. */                            \

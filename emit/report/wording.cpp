@@ -144,6 +144,14 @@ std::string annotation_for(Type type) {
       return subscripted("tuple", type.arguments(), ", ...");
     case Kind::Record:
       return subscripted("tuple", type.arguments());
+    case Kind::NpScalar:
+    case Kind::NpNumber:
+      return "np." + type.name().str();
+    case Kind::NdArray:
+      return type.item().is(Kind::NpScalar) ? subscripted("NDArray", type.arguments())
+                                            : "np.ndarray";
+    case Kind::Buffer:
+      return subscripted("array", type.arguments());
     case Kind::Sequence:
       return subscripted("Sequence", type.arguments());
     case Kind::Iterable:

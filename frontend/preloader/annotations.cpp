@@ -18,6 +18,7 @@ std::optional<Type> simple_type(llvm::StringRef name) {
   return llvm::StringSwitch<std::optional<Type>>(name)
       .Case("int", Type(Kind::Int))
       .Case("float", Type(Kind::Float))
+      .Case("complex", Type(Kind::Complex))
       .Cases("bool", "TypeGuard", "TypeIs", Type(Kind::Bool))
       .Cases("str", "Text", "LiteralString", Type(Kind::Str))
       .Cases("bytes", "bytearray", Type(Kind::Bytes))

@@ -16,6 +16,7 @@ Type widen(Type left, Type right);
 
 /// `operation` is the text of a binary or unary, without `inplace_`.
 Type binary_hint(const Module& module, llvm::StringRef operation, const Op* left, const Op* right);
+Type constant_hint(const Constant& constant);
 Type unary_hint(Type operand);
 Type compare_hint(Type left, Type right);
 

@@ -31,7 +31,9 @@ Type an_item(Arguments arguments) { return argument(arguments, 0).item(); }
 Type sliced(Arguments arguments) { return slice_hint(first(arguments)); }
 Type pieces(Arguments arguments) { return {Kind::List, {sliced(arguments)}}; }
 Type parts(Arguments arguments) { return {Kind::Tuple, {sliced(arguments)}}; }
-Type absolute(Arguments arguments) { return unary_hint(first(arguments)); }
+Type absolute(Arguments arguments) {
+  return first(arguments).is(Kind::Complex) ? Kind::Float : unary_hint(first(arguments));
+}
 Type rounded(Arguments arguments) {
   return arguments.size() == 1 ? Kind::Int : absolute(arguments);
 }
@@ -112,6 +114,7 @@ const LibraryRow rows[] = {
     {"builtins", "len ord hash id", always<Kind::Int>},
     {"builtins", "int", integer},
     {"builtins", "float", always<Kind::Float>},
+    {"builtins", "complex", always<Kind::Complex>},
     {"builtins", "bool isinstance issubclass hasattr callable any all", always<Kind::Bool>},
     {"builtins", "str repr format hex bin oct chr", always<Kind::Str>},
     {"builtins", "bytes bytearray", always<Kind::Bytes>},

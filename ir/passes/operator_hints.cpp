@@ -68,6 +68,10 @@ Type binary_hint(const Module& module, llvm::StringRef operation, const Op* left
   first = as_operand(first);
   second = as_operand(second);
 
+  if (first.is(Kind::Complex) || second.is(Kind::Complex)) {
+    auto adapts = [](Type type) { return type.is(Kind::Complex) || is_number(type); };
+    return adapts(first) && adapts(second) ? Kind::Complex : Kind::Object;
+  }
   if (first.is_integer() && second.is_integer()) {
     return integer_hint(module, operation, left, first, right, second);
   }
@@ -80,8 +84,16 @@ Type binary_hint(const Module& module, llvm::StringRef operation, const Op* left
   return first.is(Kind::Set, Kind::Dict) ? first : Kind::Object;
 }
 
+Type constant_hint(const Constant& constant) {
+  // The pool has only the text of a complex number.
+  const llvm::StringRef text = constant.text;
+  const bool is_complex = constant.type.is(Kind::Object) && text.rtrim(')').ends_with("j");
+  return is_complex ? Kind::Complex : constant.type;
+}
+
 Type unary_hint(Type operand) {
   if (operand.is(Kind::Word)) return Kind::Big;
+  if (operand.is(Kind::Complex)) return operand;
   return operand.is(Kind::Never) || is_number(as_operand(operand)) ? as_operand(operand)
                                                                    : Kind::Object;
 }

@@ -328,6 +328,8 @@ Type Predictor::hint_of(Op* op) {
     case Opcode::Receiver:
     case Opcode::SetFunctionPart:
       return op->operands[1]->hint;
+    case Opcode::Constant:
+      return op->type.is(Kind::Object) ? constant_hint(module_.constants[op->number]) : op->type;
     case Opcode::MakeFunction:
       return module_.constants[op->number].type;
     case Opcode::Call:
@@ -408,6 +410,7 @@ Type Predictor::container_hint(const Op* op) {
 Type Predictor::attribute_hint(Type owner, const std::string& name) {
   if (owner.is(Kind::Never)) return owner;
   if (owner.is(Kind::External)) return external_attribute_hint(owner.name(), name);
+  if (owner.is(Kind::Complex) && (name == "real" || name == "imag")) return Kind::Float;
   if (const Type* field = field_hint(owner, name)) return *field;
   if (!owner.is(Kind::Instance, Kind::Class)) return Kind::Object;
   Type member = module_.member(owner.name(), name);

@@ -155,6 +155,9 @@ bool Specialiser::fits(const OpInfo& path, const Op* op, llvm::ArrayRef<Op*> ope
     bool divides = llvm::is_contained({"floor_div", "mod", "true_div"}, path.replaces);
     if (!divides || constant_int(module_, operands.back()).value_or(0) == 0) return false;
   }
+  // Other powers are ordinary, and must not exit.
+  if (path.code == Opcode::ComplexPow && constant_int(module_, operands[1]).value_or(0) < 1)
+    return false;
   if (op->is(Opcode::Binary)) {
     Type result = type_of_word(path.result);
     if ((result.is_machine() ? result.boxed() : result) != op->hint) return false;

@@ -15,8 +15,10 @@ bool is_likely_unboxed(const Op* value) {
   return is_unboxable(value->hint) && value->is(Opcode::Box, Opcode::Constant);
 }
 
-/// As the run time has it, which does not know NumPy's scalars.
-bool is_plainly_inert(Type hint) { return hint.is_inert() && !is_numpy_number(hint.present()); }
+/// As the run time has it, which knows neither complex numbers nor NumPy's scalars.
+bool is_plainly_inert(Type hint) {
+  return hint.is_inert() && !is_numpy_number(hint.present()) && !hint.present().is(Kind::Complex);
+}
 
 /// NumPy makes some of its names only when they are first asked for.
 bool is_always_there(Type module, llvm::StringRef name) {
@@ -76,6 +78,9 @@ const Class* Specialiser::plain_owner(const Op* object, const Op* access) const 
 void Specialiser::get_attr(Op* op) {
   if (is_always_there(op->operands[0]->hint, name_in(op))) {
     rewriter_.replace(rewriter_.emit(Opcode::PeekModuleAttr, op->operands, op->number));
+  } else if (op->operands[0]->hint.is(Kind::Complex) && op->hint.is(Kind::Float)) {
+    Op* number = rewriter_.unbox(op->operands[0], Kind::C128);
+    replace_with(rewriter_.emit(Opcode::ComplexPart, {number}, 0, name_in(op)));
   } else if (plain_owner(op->operands[0], op) && !rewriter_.is_checked()) {
     Op* object = op->operands[0];
     rewriter_.replace(rewriter_.emit(Opcode::PeekField, {fields_of(object), object}, op->number));

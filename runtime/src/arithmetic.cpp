@@ -50,6 +50,7 @@ double pow(double a, double b) {
   return std::isnan(b) ? b : std::pow(a, b);
 }
 
+double hypot(double a, double b) { return std::hypot(a, b); }
 double sin(double a) { return std::sin(a); }
 double cos(double a) { return std::cos(a); }
 double exp(double a) { return std::exp(a); }

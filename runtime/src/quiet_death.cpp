@@ -60,7 +60,7 @@ class Trial {
 }  // namespace
 
 bool dies_quietly(Object object, Object survivor) {
-  if (is_inert(object) || is_passing_view(object) ||
+  if (is_inert(object) || PyComplex_CheckExact(object) || is_passing_view(object) ||
       std::ranges::count(np::library.scalar_types, Py_TYPE(object)) != 0)
     return true;
   retain_if_bound(survivor);

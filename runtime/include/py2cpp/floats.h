@@ -13,6 +13,7 @@ namespace libm {
 [[gnu::const]] double floor_div(double a, double b);
 [[gnu::const]] double mod(double a, double b);
 [[gnu::const]] double pow(double a, double b);
+[[gnu::const]] double hypot(double a, double b);
 [[gnu::const]] double sin(double a);
 [[gnu::const]] double cos(double a);
 [[gnu::const]] double exp(double a);

@@ -69,6 +69,7 @@ PY2CPP_INLINE bool expect_builtin(Object object, BuiltinType builtin) {
 
 namespace builtin {
 inline constexpr BuiltinType bool_{&PyBool_Type};
+inline constexpr BuiltinType complex{&PyComplex_Type};
 inline constexpr BuiltinType dict{&PyDict_Type};
 inline constexpr BuiltinType enumerate{&PyEnum_Type};
 inline constexpr BuiltinType float_{&PyFloat_Type};

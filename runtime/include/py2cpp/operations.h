@@ -5,6 +5,7 @@
 #include "py2cpp/box.h"
 #include "py2cpp/buffers.h"
 #include "py2cpp/cells.h"
+#include "py2cpp/complex.h"
 #include "py2cpp/containers.h"
 #include "py2cpp/fields.h"
 #include "py2cpp/flat_lists.h"

@@ -154,7 +154,7 @@ PY2CPP_INLINE Result compared(Trouble& trouble, A a, B b) {
   if constexpr (std::same_as<Result, bool_>) {
     return {holds};
   } else {
-    return {.origin = is_numpy(a) || is_numpy(b) ? Origin::NumPy : Origin::Int, .whole = holds};
+    return {.whole = holds, .origin = is_numpy(a) || is_numpy(b) ? Origin::NumPy : Origin::Int};
   }
 }
 
