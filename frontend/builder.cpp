@@ -6,21 +6,23 @@
 namespace py2cpp::frontend {
 
 Builder::Builder(const ir::Module& module, ir::Function& function, const Code& code,
-                 llvm::ArrayRef<Instruction> instructions)
+                 llvm::ArrayRef<Instruction> instructions, Iterators& iterators)
     : module_(module),
       function_(function),
       code_(code),
       instructions_(instructions),
+      iterators_(iterators),
       graph_(instructions, code.slots.size()),
       entrances_(graph_.blocks().size()) {}
 
-void Builder::build() {
+bool Builder::build() {
   enter_function();
   for (int index : graph_.order()) {
     // A handler has no entrance if nothing that it protects can raise.
     if (entrances_[index].block) build_block(graph_.blocks()[index], entrances_[index]);
   }
   function_.update_graph();
+  return !missed_iterator_;
 }
 
 void Builder::enter_function() {
@@ -62,7 +64,10 @@ void Builder::build_block(const FlowBlock& block, const Entrance& entrance) {
   std::vector<llvm::BitVector> live = graph_.live_through(block);
   for (int index = block.begin; index < block.end; ++index) {
     const Instruction& instruction = instructions_[index];
+    // The first instruction is a RESUME, which tells a tracer of the call and not of a line.
+    const bool starts_line = index == block.begin ? index > 0 : instruction.position.line != position_.line;
     position_ = instruction.position;
+    if (starts_line && position_.line != 0 && !can_exit()) emit(Opcode::Line);
     live_ = &live[index - block.begin];
     if (instruction.resume_offset >= 0) checkpoint(instruction.resume_offset);
     build_instruction(instruction);

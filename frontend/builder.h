@@ -6,6 +6,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "frontend/flow_graph.h"
@@ -14,13 +15,18 @@
 
 namespace py2cpp::frontend {
 
+/// For a jump's target, the places on the stack that hold the iterator of a `for`.
+using Iterators = std::map<int, std::set<size_t>>;
+
 class Builder {
  public:
   /// The function has its locals and signature, and no blocks.
   Builder(const ir::Module& module, ir::Function& function, const Code& code,
-          llvm::ArrayRef<Instruction> instructions);
+          llvm::ArrayRef<Instruction> instructions, Iterators& iterators);
 
-  void build();
+  /// False if it came upon an iterator too late, as where a plugin has put code at a loop's head.
+  /// That is then in `iterators`, and the function has to be built anew.
+  bool build();
 
  private:
   using Op = ir::Op;
@@ -64,6 +70,7 @@ class Builder {
   void spread(int count);
 
   void jump(int target);
+  void note_iterators(int target, const Entrance& entrance);
   void branch(Op* condition, llvm::function_ref<void()> if_true,
               llvm::function_ref<void()> if_false);
   void jump_if(bool wanted, int target);
@@ -82,6 +89,8 @@ class Builder {
   ir::Function& function_;
   const Code& code_;
   llvm::ArrayRef<Instruction> instructions_;
+  Iterators& iterators_;
+  bool missed_iterator_ = false;
   FlowGraph graph_;
   std::vector<Entrance> entrances_;  ///< By flow block.
   llvm::DenseSet<Op*> passed_on_;    ///< Values that a jump has handed to a parameter.

@@ -21,6 +21,7 @@ void Builder::jump(int target) {
     for (Op* value : frame_.stack) emit(Opcode::KeepAlive, {value});
   }
   if (first->action == Action::ForNext) make_loop(peek(first->count));
+  for (const size_t place : iterators_[target]) make_loop(frame_.stack[place]);
 
   llvm::SaveAndRestore live(live_, &next.live_in);
   checkpoint(instructions_[target].resume_offset);
@@ -31,7 +32,15 @@ void Builder::jump(int target) {
     return;
   }
   if (!entrance.block) entrance = make_merge(next.live_in);
+  note_iterators(target, entrance);
   pass_frame(entrance, next.live_in);
+}
+
+void Builder::note_iterators(int target, const Entrance& entrance) {
+  for (auto [place, value, expected] : llvm::enumerate(frame_.stack, entrance.frame.stack)) {
+    if (value->type.is(Kind::Loop) == expected->type.is(Kind::Loop)) continue;
+    missed_iterator_ |= iterators_[target].insert(place).second;
+  }
 }
 
 Builder::Entrance Builder::make_merge(const llvm::BitVector& live) {

@@ -21,9 +21,10 @@ void load_special(Decoder& d) {
   d.apply(Op::LoadSpecial).text(names.at(d.argument())).push_null();
 }
 
-/// A null stands in for missing keywords.
+/// A null stands in for missing keywords. A global before it may have pushed that.
 void call_unpacked(Decoder& d) {
-  const bool has_keywords = d.previous().opname != "PUSH_NULL";
+  const RawInstruction& last = d.previous();
+  const bool has_keywords = last.opname != "PUSH_NULL" && !(last.opname == "LOAD_GLOBAL" && (last.argument & 1) != 0);
   if (!has_keywords) d.pop();
   write_unpacked_call_over_null(d, has_keywords);
 }

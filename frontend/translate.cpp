@@ -38,6 +38,16 @@ ir::Storage storage_of(const Code& code, int slot) {
   return kind == SlotKind::Free ? ir::Storage::Free : ir::Storage::Plain;
 }
 
+/// A line needs no operation of its own if the next one is on it, and becomes an instruction.
+void drop_needless_lines(ir::Block& block) {
+  using enum ir::Opcode;
+  for (auto [op, next] : llvm::zip(block.ops, llvm::drop_begin(block.ops))) {
+    const bool is_silent = next->is(Jump, KeepAlive, Poll, BoxBool, TupleItem, TakeItem, SetFunctionPart);
+    if (op->is(Line) && op->position.line == next->position.line && !is_silent) op = nullptr;
+  }
+  llvm::erase(block.ops, nullptr);
+}
+
 /// Makes what the builder gave a function of the frontend stage.
 void complete(const ir::Module& module, ir::Function& function, const Code& code) {
   function.docstring = code.docstring;
@@ -50,6 +60,7 @@ void complete(const ir::Module& module, ir::Function& function, const Code& code
     if (op->is(ir::Opcode::LoadLocal)) op->operands.clear();
   });
   ir::remove_dead(module, function);
+  for (ir::Block* block : function.blocks) drop_needless_lines(*block);
 }
 
 llvm::Error add_function(ir::Module& module, const SourceModule& source, const Code& code,
@@ -61,8 +72,11 @@ llvm::Error add_function(ir::Module& module, const SourceModule& source, const C
   }
   auto instructions = decode(source, code);
   if (!instructions) return instructions.takeError();
-  std::unique_ptr<ir::Function> function = declare(code, hints);
-  Builder(module, *function, code, *instructions).build();
+  std::unique_ptr<ir::Function> function;
+  Iterators iterators;
+  do {
+    function = declare(code, hints);
+  } while (!Builder(module, *function, code, *instructions, iterators).build());
   if (!is_native) complete(module, *function, code);
   module.functions.push_back(std::move(function));
   return llvm::Error::success();

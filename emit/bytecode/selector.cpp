@@ -33,6 +33,7 @@ constexpr Single singles[] = {
     {Opcode::LoadBuildClass, "LOAD_BUILD_CLASS"},
     {Opcode::ImportFrom, "IMPORT_FROM", Argument::Name, 1},
     {Opcode::ImportStar, "IMPORT_STAR"},
+    {Opcode::Line, "NOP"},
 
     {Opcode::Contains, "CONTAINS_OP"},
     {Opcode::Is, "IS_OP"},

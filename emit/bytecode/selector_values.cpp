@@ -80,6 +80,9 @@ bool Selector::select_operator(const Op* op) {
     case Opcode::IsNone:
       begin().write("LOAD_CONST", tables_.none()).write("IS_OP");
       return true;
+    case Opcode::BoolLiteral:
+      begin({filler, filler}).write("IS_OP", op->number == 0 ? 1 : 0);
+      return true;
     case Opcode::GetAttr:
       begin().write("LOAD_ATTR", tables_.names[op->number] << (since(12) ? 1 : 0));
       return true;

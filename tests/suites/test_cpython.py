@@ -20,6 +20,7 @@ SUBJECTS = """
 """
 MODULES = [f"test_{subject}" for subject in SUBJECTS.split()]
 LOSSES = read_known("cpython_losses.toml")
+BYTECODE_LOSSES = read_known("bytecode_losses.toml")
 
 
 @pytest.fixture
@@ -47,6 +48,20 @@ def test_module(python, module, mirror):
     compiled = run_unittests(python, f"test.{module}", mirror)
     assert compiled.origins[f"test.{module}"].endswith(python.extension_suffix)
     assert_only_known(interpreted.passed - compiled.passed, LOSSES.get(module, {}), compiled)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_module_as_bytecode(python, module, mirror):
+    interpreted = run_unittests(python, f"test.{module}", mirror)
+    assert interpreted.passed
+
+    (mirror / "test" / f"{module}.py").unlink()
+    flags = "--emit=pyc", "--module-name", f"test.{module}"
+    Compiler(python).compile(LIBRARY / "test" / f"{module}.py", mirror / "test", *flags)
+    compiled = run_unittests(python, f"test.{module}", mirror)
+    assert compiled.origins[f"test.{module}"].endswith(".pyc")
+    known = BYTECODE_LOSSES.get(module, {})
+    assert_only_known(interpreted.passed - compiled.passed, known, compiled)
 
 
 def test_known_losses_are_under_one_percent(python, mirror):

@@ -65,8 +65,21 @@ def run_tests(package, python, project):
     return Run.read(output)
 
 
+def build_extensions(compiler, source):
+    compiler.compile(source, source.parent, "--exclude", "tests")
+    return compiler.python.extension_suffix
+
+
+def replace_with_bytecode(compiler, source):
+    compiler.compile(source, source.parent, "--exclude", "tests", "--emit=pyc")
+    for file in source.rglob("*.pyc"):
+        file.with_suffix(".py").unlink(missing_ok=True)
+    return ".pyc"
+
+
+@pytest.mark.parametrize("build", [build_extensions, replace_with_bytecode])
 @pytest.mark.parametrize("package", PACKAGES, ids=str)
-def test_same_outcomes(compiler, package, tmp_path):
+def test_same_outcomes(compiler, package, build, tmp_path):
     python, archive = install(package, compiler.python)
     shutil.unpack_archive(archive, tmp_path)
     project = tmp_path / str(package)
@@ -74,16 +87,17 @@ def test_same_outcomes(compiler, package, tmp_path):
     assert interpreted.passed
 
     source = project / package.folder
-    compiler.compile(source, source.parent, "--exclude", "tests")
+    suffix = build(compiler, source)
     compiled = run_tests(package, python, project)
-    assert compiled.origins[package.name] == f"{source}/__init__{python.extension_suffix}"
+    assert compiled.origins[package.name] == f"{source}/__init__{suffix}"
 
     print(f"{len(compiled.passed)} of {len(interpreted.outcomes)} tests pass compiled")
     different = {test for test, _ in interpreted.outcomes.items() ^ compiled.outcomes.items()}
     assert_only_known(different, DIFFERENCES.get(package.name, {}), compiled)
 
 
-def test_tomllib(compiler, tmp_path):
+@pytest.mark.parametrize("product", ["module", "pyc"])
+def test_tomllib(compiler, product, tmp_path):
     """It is tomli's code, and some interpreters come with its tests."""
     python = compiler.python
     if python.run("-c", "import test.test_tomllib", check=False).returncode != 0:
@@ -92,7 +106,8 @@ def test_tomllib(compiler, tmp_path):
 
     interpreted = run_unittests(python, "test.test_tomllib", tmp_path)
     assert interpreted.passed
-    compiler.compile(source, tmp_path)
+    compiler.compile(source, tmp_path, f"--emit={product}")
     compiled = run_unittests(python, "test.test_tomllib", tmp_path)
-    assert compiled.origins["tomllib._parser"].endswith(python.extension_suffix)
+    suffix = ".pyc" if product == "pyc" else python.extension_suffix
+    assert compiled.origins["tomllib._parser"].endswith(suffix)
     assert compiled.outcomes == interpreted.outcomes
