@@ -26,10 +26,6 @@ bool is_omittable(const Parameter& parameter) {
   return parameter.fallback && !parameter.fallback->literal;
 }
 
-bool mentions_record(ir::Type type) {
-  return type.is(Kind::Struct) || llvm::any_of(type.arguments(), mentions_record);
-}
-
 std::string declaration_of(const Parameter& parameter) {
   if (parameter.is_assigned) return "py::object " + parameter.name;
   const bool is_nullable = parameter.fallback &&
@@ -155,6 +151,14 @@ class CallWriter {
 };
 
 }  // namespace
+
+bool mentions_record(ir::Type type) {
+  return type.is(Kind::Struct) || llvm::any_of(type.arguments(), mentions_record);
+}
+
+std::string cpp_default(const headers::Default& fallback) {
+  return fallback.literal ? cpp_literal(*fallback.literal) : fallback.expression;
+}
 
 std::string write_definition(const headers::Header& header, const headers::Function& function) {
   return CallWriter(header, function).write();

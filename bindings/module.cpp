@@ -17,7 +17,8 @@ using llvm::formatv;
 
 class ModuleWriter {
  public:
-  explicit ModuleWriter(const headers::Header& header) : header_(header) {
+  ModuleWriter(const headers::Header& header, llvm::ArrayRef<DirectCall> calls)
+      : header_(header), calls_(calls) {
     variables_[""] = "extension";
   }
 
@@ -33,6 +34,8 @@ class ModuleWriter {
       out_ << '\n'
            << variables_[function.scope] << '.' << write_definition(header_, function) << ";\n";
     }
+    if (!calls_.empty()) out_ << "\n// For compiled code.\n";
+    for (const DirectCall& call : calls_) out_ << write_offer(call, variables_[call.callee.scope]);
     return std::move(text_);
   }
 
@@ -135,6 +138,7 @@ class ModuleWriter {
   }
 
   const headers::Header& header_;
+  llvm::ArrayRef<DirectCall> calls_;
   std::string text_;
   llvm::raw_string_ostream out_{text_};
   emit::Names names_;
@@ -161,14 +165,14 @@ std::string write_traits(const headers::Header& header) {
 
 }  // namespace
 
-std::string write_module(const headers::Header& header, const headers::Inclusion& inclusion,
-                         llvm::StringRef dotted_name) {
+std::string write_module(const headers::Header& header, llvm::ArrayRef<DirectCall> calls,
+                         const headers::Inclusion& inclusion, llvm::StringRef dotted_name) {
   emit::Fields fields = {{"NAME", emit::comment_text(dotted_name)},
                          {"FIRST_LINES", inclusion.first_lines()},
                          {"REGISTRY", string_literal(("_py2cpp_" + dotted_name).str())},
                          {"LAST_LINES", inclusion.last_lines()},
                          {"TRAITS", write_traits(header)},
-                         {"BODY", ModuleWriter(header).write()}};
+                         {"BODY", ModuleWriter(header, calls).write()}};
   // The module's name may be one of the header's macros, so it is not given to pybind11's.
   const llvm::StringRef name = dotted_name.substr(dotted_name.rfind('.') + 1);
   fields["INIT_FUNCTION"] =

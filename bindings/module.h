@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "bindings/direct.h"
 #include "headers/declarations.h"
 #include "headers/inclusion.h"
 
@@ -12,8 +13,8 @@ namespace py2cpp::bindings {
 constexpr llvm::StringLiteral inner_init_function = "PyInit_py2cpp_binding";
 
 /// Not yet formatted.
-std::string write_module(const headers::Header& header, const headers::Inclusion& inclusion,
-                         llvm::StringRef dotted_name);
+std::string write_module(const headers::Header& header, llvm::ArrayRef<DirectCall> calls,
+                         const headers::Inclusion& inclusion, llvm::StringRef dotted_name);
 
 /// Whether write_module wrote the text.
 bool is_own_module(llvm::StringRef text);

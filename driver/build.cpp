@@ -44,6 +44,7 @@ class Build {
     if (auto error = check_report_path(options_, plan_)) return error;
     if (auto error = open_tools()) return error;
     if (auto error = headers_.read_all()) return error;
+    if (auto error = headers_.settle_calls(toolchain_.get(), *cache_)) return error;
     if (auto error = translate_all()) return error;
     if (wants_extensions()) {
       if (auto error = headers_.compile_all(*toolchain_, *cache_, progress_)) return error;
@@ -75,7 +76,8 @@ class Build {
     std::atomic<bool> has_broken_plugin = false;
     llvm::cantFail(run_in_parallel(options_.jobs, plan_.units.size(), [&](size_t i) {
       if (has_broken_plugin) return llvm::Error::success();
-      const Unit& unit = plan_.units[i];
+      Unit unit = plan_.units[i];
+      unit.stubs = headers_.stubs();
       progress_.start(unit.name);
       translations_[i] = translate_through(*cache_, unit, interpreter_, options_);
       if (translations_[i].has_broken_plugin && has_broken_plugin.exchange(true))
@@ -116,7 +118,8 @@ class Build {
   llvm::Error compile(size_t i) {
     const Unit& unit = plan_.units[i];
     progress_.start(unit.name);
-    if (auto error = toolchain_->build_extension(text_path(unit), translations_[i].text)
+    const std::string& code = translations_[i].text;
+    if (auto error = toolchain_->build_extension(text_path(unit), code, headers_.copies_for(code))
                          .moveInto(extensions_[i]))
       return error;
     cache_->write(entry_name(i), extensions_[i]);
@@ -125,7 +128,10 @@ class Build {
   }
 
   std::string entry_name(size_t i) const {
-    return toolchain_->key_for(text_path(plan_.units[i]), translations_[i].text) + ".so";
+    const std::string& code = translations_[i].text;
+    std::vector<std::string> parts = headers_.copies_for(code);
+    parts.push_back(toolchain_->key_for(text_path(plan_.units[i]), code));
+    return digest(parts) + ".so";
   }
 
   llvm::Error write_outputs() const {

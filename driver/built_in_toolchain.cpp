@@ -93,11 +93,17 @@ class BuiltInToolchain : public Toolchain {
   }
 
   llvm::Error compile_module(const std::string& path, std::string code,
+                             llvm::ArrayRef<std::string> copies,
                              const std::string& object) const override {
     const std::string input = absolute_path(path);  // It cannot be taken for a flag.
     SourceTree generated;
     generated.add(input, std::move(code));
     Flags flags = header_flags({"-include-pch", top_layer_, "-c", input, "-o", object});
+    for (const auto [index, bitcode] : llvm::enumerate(copies)) {
+      const std::string file = mounted("copies" + std::to_string(index) + ".bc");
+      generated.add(file, bitcode);
+      flags.insert(flags.end(), {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", file});
+    }
     if (options_.debug_info) {
       flags.insert(flags.end(), {"-g", "-fdebug-prefix-map=" + mounted("runtime") + "=" +
                                            share_folder() + "/runtime"});

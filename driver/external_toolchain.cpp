@@ -59,6 +59,7 @@ class ExternalToolchain : public Toolchain {
   }
 
   llvm::Error compile_module(const std::string& path, std::string code,
+                             llvm::ArrayRef<std::string> /*copies*/,
                              const std::string& object) const override {
     Flags flags = module_flags(share_folder(), own_flags());
     if (options_.debug_info) flags.push_back("-g");

@@ -3,6 +3,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,10 @@ namespace py2cpp::driver {
 /// A module to compile.
 struct Unit {
   std::string source;
-  std::string name;                       ///< Dotted. For an `__init__.py`, its package's.
-  std::string output_stem;                ///< The path of its outputs, without their suffixes.
-  std::vector<std::string> import_roots;  ///< Where the modules that it imports may be.
+  std::string name;                          ///< Dotted. For an `__init__.py`, its package's.
+  std::string output_stem;                   ///< The path of its outputs, without their suffixes.
+  std::vector<std::string> import_roots;     ///< Where the modules that it imports may be.
+  std::map<std::string, std::string> stubs;  ///< Of the headers in the build, once they are read.
 };
 
 /// A source or data file of a package.

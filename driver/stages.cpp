@@ -87,7 +87,7 @@ llvm::Error Stages::run_frontend_stage() {
 }
 
 llvm::Expected<std::unique_ptr<ir::Module>> Stages::translate_whole() {
-  frontend::ProbeOptions request = {.stage = ir::Stage::Frontend};
+  frontend::ProbeOptions request = {.stage = ir::Stage::Frontend, .stubs = unit_.stubs};
   if (module_) request.source = module_->image;
   llvm::Expected<frontend::SourceModule> source = probe(request);
   if (!source) return source.takeError();
@@ -102,7 +102,7 @@ llvm::Expected<std::unique_ptr<ir::Module>> Stages::translate_whole() {
 }
 
 llvm::Error Stages::run_native_stage() {
-  frontend::ProbeOptions request;
+  frontend::ProbeOptions request = {.stubs = unit_.stubs};
   if (module_) request.source = module_->image;
   if (is_rewritten_) {
     if (auto error = assemble(*module_, interpreter_, {}).moveInto(request.pristine_body))

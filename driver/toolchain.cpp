@@ -102,13 +102,13 @@ llvm::Expected<std::string> Toolchain::build_cached(const std::string& source, c
   });
 }
 
-llvm::Expected<std::string> Toolchain::build_extension(const std::string& path,
-                                                       std::string code) const {
+llvm::Expected<std::string> Toolchain::build_extension(const std::string& path, std::string code,
+                                                       llvm::ArrayRef<std::string> copies) const {
   llvm::Expected<ScratchFile> object = ScratchFile::create("o");
   if (!object) return object.takeError();
   {
     const Step step(options_.verbose, "compile " + path);
-    if (auto error = compile_module(path, std::move(code), object->path())) return error;
+    if (auto error = compile_module(path, std::move(code), copies, object->path())) return error;
   }
   const Step step(options_.verbose, "link " + path);
   Flags inputs = {"-static-libstdc++", "-static-libgcc", object->path()};

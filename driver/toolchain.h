@@ -29,7 +29,9 @@ class Toolchain {
   llvm::Error prepare(Progress& progress);
 
   /// The bytes of the extension. Any thread may call this, once the toolchain is prepared.
-  llvm::Expected<std::string> build_extension(const std::string& path, std::string code) const;
+  /// `copies` are modules of bitcode, from which the built-in Clang takes the functions it needs.
+  llvm::Expected<std::string> build_extension(const std::string& path, std::string code,
+                                              llvm::ArrayRef<std::string> copies = {}) const;
 
   // A header's binding has exceptions, and so shares nothing with the other extensions.
 
@@ -51,6 +53,7 @@ class Toolchain {
   virtual llvm::Error compile_shared_part(const std::string& source, const Flags& flags,
                                           const std::string& output) const = 0;
   virtual llvm::Error compile_module(const std::string& path, std::string code,
+                                     llvm::ArrayRef<std::string> copies,
                                      const std::string& object) const = 0;
   /// With exceptions, and without precompiled headers.
   virtual llvm::Error compile_alone(const std::string& path, std::string code, const Flags& extra,

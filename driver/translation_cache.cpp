@@ -31,6 +31,7 @@ std::string entry_name(const Unit& unit, const Interpreter& interpreter, const O
   if (options.stops_at_frontend) parts.emplace_back("frontend");
   if (options.product == Product::Bytecode) parts.push_back(absolute_path(unit.output_stem));
   for (const std::string& root : unit.import_roots) parts.push_back(absolute_path(root));
+  for (const auto& [name, stub] : unit.stubs) parts.insert(parts.end(), {name, stub});
   parts.push_back(plugins_key(options));
   return digest(parts) + ".translation";
 }

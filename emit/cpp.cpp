@@ -54,6 +54,8 @@ std::string emit_cpp(const ir::Module& module, const CppOptions& options) {
                    {"IMAGE", image_literal(module.image)}};
   llvm::raw_string_ostream table_text(fields["TABLES"]);
   tables.print(table_text);
+  llvm::raw_string_ostream copies(fields["COPIES"]);
+  tables.print_copies(copies);
   add_functions(tables, options, fields);
   add_init_function(module.name, fields);
   return fill(embedded::module_template, fields);

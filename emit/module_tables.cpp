@@ -28,8 +28,17 @@ ModuleTables::ModuleTables(const ir::Module& module) : module_(module) {
   }
 }
 
+// A symbol is py2cpp_NAME_NUMBER_DIGEST.
+void ModuleTables::note_offer(const ir::Op* op) {
+  Offer& offer = offers_[op->text];
+  const llvm::StringRef name = llvm::StringRef(op->text).split('_').second;
+  if (offer.name.empty()) offer.name = names_.claim("x_", name.rsplit('_').first.rsplit('_').first);
+  offer.is_pure |= op->is(ir::Opcode::ForeignCompute, ir::Opcode::ForeignRead);
+}
+
 void ModuleTables::note_uses(const ir::Op* op) {
   llvm::StringRef spelling = op->info().spelling;
+  if (spelling.contains("$x")) note_offer(op);
   if (!ir::names_constant(op->info())) return;
   const ir::Constant& constant = module_.constants[op->number];
   if (!constants_.contains(op->number)) constants_[op->number] = name_constant(constant);
@@ -63,6 +72,16 @@ void ModuleTables::print(llvm::raw_ostream& out) const {
   for (auto [slot, global] : llvm::enumerate(globals_)) {
     out << "constexpr py::Global " << global.second << "{module, " << slot << ", "
         << constant(global.first) << "};\n";
+  }
+  for (const auto& [symbol, offer] : offers_) {
+    out << (offer.is_pure ? "py::PureOffer<::" + symbol + "> " : "py::Offer ") << offer.name << '{'
+        << string_literal(symbol) << "};\n";
+  }
+}
+
+void ModuleTables::print_copies(llvm::raw_ostream& out) const {
+  for (const auto& [symbol, offer] : offers_) {
+    if (offer.is_pure) out << "extern \"C\" [[gnu::weak]] void " << symbol << "();\n";
   }
 }
 

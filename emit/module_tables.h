@@ -27,10 +27,19 @@ class ModuleTables {
   const std::string& constant(int64_t number) const { return constants_.at(number); }
   /// By the constant that is its name.
   const std::string& global(int64_t number) const { return globals_.at(number); }
+  const std::string& offer(const std::string& symbol) const { return offers_.at(symbol).name; }
 
   void print(llvm::raw_ostream& out) const;
+  /// The declarations of the header's functions that may be linked in, to go outside any namespace.
+  void print_copies(llvm::raw_ostream& out) const;
 
  private:
+  struct Offer {
+    std::string name;
+    bool is_pure = false;
+  };
+
+  void note_offer(const ir::Op* op);
   void note_uses(const ir::Op* op);
   std::string name_constant(const ir::Constant& constant);
 
@@ -39,6 +48,7 @@ class ModuleTables {
   std::vector<FunctionNames> functions_;
   std::map<int64_t, std::string> constants_;
   std::map<int64_t, std::string> globals_;
+  std::map<std::string, Offer> offers_;  ///< By symbol.
 };
 
 }  // namespace py2cpp::emit

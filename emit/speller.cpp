@@ -159,6 +159,10 @@ std::string Speller::expand_name(const Op* op, char placeholder) {
       return variables_.local(op->number);
     case 'f':
       return tables_.function(op->number).body + ", " + tables_.function(op->number).info;
+    case 'x':
+      return tables_.offer(op->text);
+    case 'y':
+      return cpp_type(op->type);
     case 'o':
       return overrides(op->text);
     case 'c':

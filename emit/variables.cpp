@@ -118,6 +118,8 @@ std::string cpp_type(ir::Type type) {
       return "py::Range";
     case Kind::Fields:
       return "py::Fields";
+    case Kind::Pointer:
+      return "void*";
     case Kind::View:
       return "py::View<" + cpp_type(type.argument(0)) + ">";
     default:

@@ -8,6 +8,7 @@
 #include "frontend/preloader/class_shapes.h"
 #include "frontend/preloader/names.h"
 #include "frontend/preloader/values.h"
+#include "ir/parser.h"
 #include "ir/passes/hints.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -36,6 +37,7 @@ class Preloader {
 
   Predictions run() && {
     predict_globals();
+    predict_headers();
     predict_classes();
     for (const Code& code : source_.codes) predict_code(code);
     return std::move(predictions_);
@@ -79,6 +81,24 @@ class Preloader {
         is_often_replaced(name) &&
         llvm::any_of(module_.star_imports, [](auto& from) { return from != "typing"; });
     return may_be_hidden ? Kind::Object : values_.of_meaning(meaning);
+  }
+
+  /// See ir/foreign.h.
+  void predict_headers() {
+    for (const auto& [module, calls] : source_.syntax.direct_calls) {
+      const auto found = source_.syntax.modules.find(module);
+      if (found == source_.syntax.modules.end()) continue;
+      const Scope& stub = names_.scope(found->second);
+      for (const auto& [name, variable] : stub.bindings) {
+        // What the stub imports for its annotations is not in the module.
+        if (variable.front().value.form != Term::Form::Import)
+          predictions_.globals[module + "." + name] = {values_.of_variable(variable, stub)};
+      }
+      for (const auto& [key, text] : calls) {
+        if (const std::optional<Type> overloads = ir::parse_type(text))
+          predictions_.globals[module + "." + key] = {*overloads};
+      }
+    }
   }
 
   void predict_classes() {

@@ -55,6 +55,9 @@ llvm::Error write_inputs(const std::string& folder, llvm::StringRef path,
   if (!source) return source.takeError();
   if (llvm::Error error = write_file(folder + "/source", *source)) return error;
   if (llvm::Error error = write_file(folder + "/pristine.pyc", options.pristine_body)) return error;
+  for (const auto& [name, stub] : options.stubs) {
+    if (llvm::Error error = write_file(folder + "/" + name + ".pyi", stub)) return error;
+  }
   return write_file(folder + "/hooked.pyc", options.hooked_body);
 }
 

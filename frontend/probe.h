@@ -1,6 +1,7 @@
 // Asks the target interpreter to compile a source file, and reads its report.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -34,6 +35,8 @@ struct ProbeOptions {
   /// Two .pyc files, made from changed IR, to be compiled in place of the source's own bytecode.
   std::string pristine_body;
   std::string hooked_body;
+  /// The stubs of the headers that are being built too, by their modules' dotted names.
+  std::map<std::string, std::string> stubs;
 };
 
 /// Compiles the file under the interpreter whose path is `python`, and runs none of it. Modules

@@ -124,7 +124,7 @@ static bool fromJSON(const Value& json, Scope& out, Path path) {
 static bool fromJSON(const Value& json, Syntax& out, Path path) {
   ObjectMapper fields(json, path);
   return fields && fields.map("scopes", out.scopes) && fields.map("modules", out.modules) &&
-         fields.map("builtins", out.builtins);
+         fields.map("direct_calls", out.direct_calls) && fields.map("builtins", out.builtins);
 }
 
 static bool fromJSON(const Value& json, SlotKind& out, Path path) {

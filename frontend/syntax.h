@@ -98,6 +98,8 @@ struct Syntax {
   std::vector<Scope> scopes;  ///< The module's own is the first; parents come before children.
   /// The scopes of the modules found under the import roots, by dotted name.
   std::map<std::string, int> modules;
+  /// For those that are headers, what ir/foreign.h describes: each key there, and its type as text.
+  std::map<std::string, std::map<std::string, std::string>> direct_calls;
   std::vector<std::string> builtins;  ///< Sorted.
 };
 

@@ -154,6 +154,8 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::GuardType:
     case Opcode::GuardConstant:
     case Opcode::GuardBuiltin:
+    case Opcode::GuardForeign:
+    case Opcode::GuardFits:
     case Opcode::GuardUnchanged:
     case Opcode::NpUnboxNonNan:
     case Opcode::NpGuardCallee:
@@ -170,6 +172,7 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::PeekOperator:
     case Opcode::ClassOf:
     case Opcode::FieldsOf:
+    case Opcode::ForeignAddress:
     case Opcode::TupleAt:
     case Opcode::ItemsOf:
     case Opcode::NpView:
@@ -181,6 +184,8 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::PeekModuleAttr:
     case Opcode::PeekField:
     case Opcode::PeekMethod:
+    case Opcode::GuardForeignMethod:
+    case Opcode::GuardForeignGetter:
       return Region::Name;
     case Opcode::PeekKeywordDefault:
       return Region::AnyName;

@@ -139,4 +139,12 @@ llvm::Expected<std::unique_ptr<Module>> parse(StringRef text) {
   return module;
 }
 
+std::optional<Type> parse_type(StringRef text) {
+  const std::string line = (": " + text + "\n").str();
+  Scanner in(line);
+  const Type type = parse_type_after(in, ":", Kind::Never);
+  in.expect_line_end();
+  return llvm::errorToBool(in.error()) ? std::nullopt : std::optional(type);
+}
+
 }  // namespace py2cpp::ir

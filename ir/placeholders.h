@@ -15,7 +15,7 @@ inline bool mentions(const OpInfo& info, std::initializer_list<llvm::StringRef> 
 inline bool is_frontend_only(Opcode code) { return code >= Opcode::LoadName && code < Opcode::Box; }
 
 inline bool needs_text(const OpInfo& info) {
-  return mentions(info, {"$t", "$b", "$s", "$c", "$p", "$o"});
+  return mentions(info, {"$t", "$b", "$s", "$c", "$p", "$o", "$x"});
 }
 inline bool names_constant(const OpInfo& info) {
   return mentions(info, {"$k", "$g", "$a", "$m", "$v"});

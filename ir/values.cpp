@@ -54,8 +54,8 @@ bool takes_constant_time(const Op* op) {
   if (op->is(Opcode::CharIn, Opcode::StrIn, Opcode::StrEq, Opcode::StrNe))
     return op->operands[1]->is(Opcode::Constant);
   return op->info().result != "new:big" &&
-         !op->is(Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha, Opcode::StrIsAlnum,
-                 Opcode::StrIsSpace);
+         !op->is(Opcode::ForeignRead, Opcode::StrSlice, Opcode::StrIsDigit, Opcode::StrIsAlpha,
+                 Opcode::StrIsAlnum, Opcode::StrIsSpace);
 }
 
 llvm::ArrayRef<Op*> indexes_of(const Op* access) {

@@ -1,4 +1,5 @@
 // Checks each operation against its row of the table: operands, result, state, number and text.
+#include "ir/foreign.h"
 #include "ir/placeholders.h"
 #include "ir/text_format.h"
 #include "ir/verifier_checks.h"
@@ -133,6 +134,7 @@ Complaint check_placeholders(const Op& op, const Function& function, const Modul
   if (mentions(info, {"$t"}) && !llvm::all_of(op.text, is_word_character)) {
     return "its text is not an identifier";
   }
+  if (mentions(info, {"$x"}) && !is_foreign_symbol(op.text)) return "its text is not a symbol";
   if (mentions(info, {"$o"})) return check_function_list(op.text, module);
   if (mentions(info, {"$c"}) && !module.classes.contains(op.text)) return "there is no such class";
   if (names_constant(info)) return check_index(op.number, module.constants.size(), "constant");

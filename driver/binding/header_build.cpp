@@ -1,4 +1,4 @@
-// Only a binding's object is cached, as compiling is nearly all of the work. Reading the header
+// Only what Clang compiles is cached, as that is nearly all of the work. Reading the header
 // each time finds the files that it includes now, and linking each time, the libraries as they are.
 #include "driver/binding/header_build.h"
 
@@ -8,6 +8,7 @@
 #include "bindings/module.h"
 #include "bindings/stub.h"
 #include "driver/binding/linking.h"
+#include "driver/binding/purity.h"
 #include "driver/files.h"
 #include "driver/own_files.h"
 #include "driver/parallel.h"
@@ -49,6 +50,38 @@ llvm::Error HeaderBuild::read_all() {
   return errors;
 }
 
+// What another compiler makes of a header cannot be known.
+llvm::Error HeaderBuild::settle_calls(const Toolchain* toolchain, Cache& cache) {
+  return run_in_parallel(options_.jobs, units_.size(), [&](size_t i) {
+    Binding& binding = bindings_[i];
+    const std::string code = bindings::write_copies(binding.calls, binding.inclusion);
+    std::optional<std::string> bitcode;
+    // An error in the header is reported when its module is compiled.
+    if (toolchain && options_.cxx.empty() && !code.empty())
+      bitcode = llvm::expectedToOptional(compile(i, Part::Copies, code, *toolchain, cache));
+    binding.copies = extract_pure_copies(bitcode.value_or(""), units_[i].name, binding.calls);
+    return write_text(units_[i], binding);
+  });
+}
+
+std::map<std::string, std::string> HeaderBuild::stubs() const {
+  std::map<std::string, std::string> stubs;
+  for (const auto [unit, binding] : llvm::zip_equal(units_, bindings_))
+    stubs[unit.name] = binding.stub;
+  return stubs;
+}
+
+std::vector<std::string> HeaderBuild::copies_for(llvm::StringRef code) const {
+  auto is_inlined = [&](const bindings::DirectCall& call) {
+    return call.purity != ir::Purity::None && code.contains(call.symbol);
+  };
+  std::vector<std::string> copies;
+  for (const Binding& binding : bindings_) {
+    if (llvm::any_of(binding.calls, is_inlined)) copies.push_back(binding.copies);
+  }
+  return copies;
+}
+
 llvm::Error HeaderBuild::compile_all(Toolchain& toolchain, Cache& cache, Progress& progress) {
   if (units_.empty()) return llvm::Error::success();
   if (auto error = toolchain.prepare_to_link()) return error;
@@ -56,7 +89,8 @@ llvm::Error HeaderBuild::compile_all(Toolchain& toolchain, Cache& cache, Progres
   progress.begin_stage("Binding", units_.size(), /*logged=*/true);
   return run_in_parallel(options_.jobs, units_.size(), [&](size_t i) -> llvm::Error {
     progress.start(units_[i].name);
-    llvm::Expected<std::string> object = compile(i, toolchain, cache);
+    llvm::Expected<std::string> object =
+        compile(i, Part::Module, bindings_[i].code_to_compile, toolchain, cache);
     if (!object) return object.takeError();
     if (auto error = link_binding(units_[i], bindings_[i], *object, toolchain, options_)
                          .moveInto(extensions_[i]))
@@ -66,23 +100,24 @@ llvm::Error HeaderBuild::compile_all(Toolchain& toolchain, Cache& cache, Progres
   });
 }
 
-llvm::Expected<std::string> HeaderBuild::compile(size_t index, const Toolchain& toolchain,
-                                                 Cache& cache) const {
+llvm::Expected<std::string> HeaderBuild::compile(size_t index, Part part, const std::string& code,
+                                                 const Toolchain& toolchain, Cache& cache) const {
   const Unit& unit = units_[index];
   const Binding& binding = bindings_[index];
   Flags flags = include_flags(options_);
   const std::string folder = llvm::sys::path::parent_path(absolute_path(unit.source)).str();
   flags.push_back("-fmacro-prefix-map=" + folder + "/=");
+  if (part == Part::Copies)
+    llvm::append_range(flags, Flags{"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
 
   const std::string state = state_of_files(binding.header);
   const std::string path = code_path(unit);
-  const std::string entry =
-      digest({toolchain.key_for(path, binding.code_to_compile), digest(flags), state}) + ".o";
+  const std::string entry = digest({toolchain.key_for(path, code), digest(flags), state}) + ".o";
   if (std::optional<std::string> object = cache.read(entry)) return std::move(*object);
 
-  const Step step(options_.verbose, "compile " + path);
-  llvm::Expected<std::string> object =
-      toolchain.compile_binding(path, binding.code_to_compile, flags);
+  const Step step(options_.verbose,
+                  part == Part::Copies ? "examine " + unit.source : "compile " + path);
+  llvm::Expected<std::string> object = toolchain.compile_binding(path, code, flags);
   if (!object)
     return explain(object.takeError(), "cannot compile the binding of '" + unit.source +
                                            "', which --emit=cpp will write");

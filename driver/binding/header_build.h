@@ -19,6 +19,12 @@ class HeaderBuild {
 
   /// Prints what each header's module will lack.
   llvm::Error read_all();
+  /// Without a toolchain, no function is found to be pure.
+  llvm::Error settle_calls(const Toolchain* toolchain, Cache& cache);
+  /// By their modules' names.
+  std::map<std::string, std::string> stubs() const;
+  /// The bitcode of the functions that a module's C++ would inline.
+  std::vector<std::string> copies_for(llvm::StringRef code) const;
   llvm::Error compile_all(Toolchain& toolchain, Cache& cache, Progress& progress);
   llvm::Error write_outputs() const;
   void list_prerequisites(std::vector<std::string>& targets, std::vector<std::string>& files) const;
@@ -29,7 +35,11 @@ class HeaderBuild {
   std::string product_path(const Unit& unit) const;
 
  private:
-  llvm::Expected<std::string> compile(size_t index, const Toolchain& toolchain, Cache& cache) const;
+  enum class Part : uint8_t { Module, Copies };
+
+  /// Gives an object for the module, and bitcode for the copies.
+  llvm::Expected<std::string> compile(size_t index, Part part, const std::string& code,
+                                      const Toolchain& toolchain, Cache& cache) const;
 
   const Options& options_;
   const Interpreter& interpreter_;

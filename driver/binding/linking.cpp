@@ -70,7 +70,8 @@ Diagnostic explain_undefined(llvm::StringRef symbol, const Unit& unit, const Bin
       llvm::find_if(functions, [&](const auto& each) { return each.symbol == symbol; });
   std::string message =
       "'" + llvm::demangle(symbol) + "' is declared but never defined; " + remedy.str();
-  if (binding.is_c) message += " (the header is read as C: if that library is C++, call it .hpp)";
+  if (binding.inclusion.is_c)
+    message += " (the header is read as C: if that library is C++, call it .hpp)";
   return {Severity::Error, unit.source, declared == functions.end() ? 0 : declared->line, message};
 }
 

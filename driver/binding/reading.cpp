@@ -37,11 +37,11 @@ class HeaderReader {
     llvm::Expected<std::string> text = read_file(unit_.source);
     if (!text) return text.takeError();
     // What it includes may have parts for C++ alone, which C's linkage would break.
-    binding_.is_c = is_plain_c(*text) && !llvm::errorToBool(parse(/*as_c=*/true));
-    if (!binding_.is_c) {
+    if (!is_plain_c(*text) || llvm::errorToBool(parse(/*as_c=*/true))) {
       if (auto error = parse(/*as_c=*/false)) return show(std::move(error));
     }
-    if (auto error = write()) return error;
+    binding_.inclusion = inclusion_;
+    binding_.calls = bindings::find_direct_calls(binding_.header);
     return std::move(binding_);
   }
 
@@ -89,18 +89,6 @@ class HeaderReader {
     return llvm::make_error<AlreadyReported>();
   }
 
-  llvm::Error write() {
-    headers::Inclusion shown = inclusion_;
-    shown.path = llvm::sys::path::filename(inclusion_.path);
-    const std::string code = bindings::write_module(binding_.header, shown, unit_.name);
-    if (auto error = format_cpp(code, /*keep_lines=*/false).moveInto(binding_.code)) return error;
-    const auto directive = [](const std::string& path) { return "\n#include \"" + path + "\"\n"; };
-    binding_.code_to_compile =
-        replace_all(binding_.code, directive(shown.path), directive(inclusion_.path));
-    binding_.stub = bindings::write_stub(binding_.header, unit_.name);
-    return llvm::Error::success();
-  }
-
   const Unit& unit_;
   const Options& options_;
   headers::Inclusion inclusion_;
@@ -111,6 +99,19 @@ class HeaderReader {
 
 llvm::Expected<Binding> read_header(const Unit& unit, const Options& options) {
   return HeaderReader(unit, options).run();
+}
+
+llvm::Error write_text(const Unit& unit, Binding& binding) {
+  headers::Inclusion shown = binding.inclusion;
+  shown.path = llvm::sys::path::filename(shown.path);
+  const std::string code = bindings::write_module(binding.header, binding.calls, shown, unit.name);
+  if (auto error = format_cpp(code, /*keep_lines=*/false).moveInto(binding.code)) return error;
+  const auto directive = [](const std::string& path) { return "\n#include \"" + path + "\"\n"; };
+  binding.code_to_compile =
+      replace_all(binding.code, directive(shown.path), directive(binding.inclusion.path));
+  binding.stub = bindings::write_stub(binding.header, unit.name) +
+                 bindings::describe_direct_calls(binding.calls);
+  return llvm::Error::success();
 }
 
 std::vector<std::string> include_flags(const Options& options) {

@@ -47,7 +47,7 @@ llvm::StringRef name_of(Grade grade) {
 
 Grade grade_of(const Op* op) {
   if (is_bookkeeping(op) || is_cleanup(op) || costs_next_to_nothing(op) ||
-      op->is(Opcode::CallDirect, Opcode::Dispatch)) {
+      op->is(Opcode::CallDirect, Opcode::Dispatch, Opcode::ForeignCall)) {
     return Grade::Native;
   }
   const ir::OpInfo& info = op->info();

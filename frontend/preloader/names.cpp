@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/foreign.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -56,6 +57,13 @@ std::string Names::name_of_class(const Scope& cls) const {
 
 bool Names::is_builtin(const std::string& name) const {
   return std::ranges::binary_search(source_.syntax.builtins, name);
+}
+
+bool Names::has_direct_calls(const std::string& name) const {
+  return llvm::any_of(source_.syntax.direct_calls, [&](const auto& header) {
+    llvm::StringRef rest = name;
+    return rest.consume_front(header.first + ".") && header.second.contains(ir::calls_key(rest));
+  });
 }
 
 Meaning Names::resolve(const Term& term, const Scope& where) {

@@ -33,6 +33,8 @@ class Names {
   /// for one that is dead, or local to another module's function.
   std::string name_of_class(const Scope& cls) const;
   bool is_builtin(const std::string& name) const;
+  /// Whether a function, named as a class would be, is a header's that can be called directly.
+  bool has_direct_calls(const std::string& name) const;
 
   /// Looks through imports and through aliases such as `Map = dict`.
   Meaning resolve(const Term& term, const Scope& where);

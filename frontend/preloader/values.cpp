@@ -140,6 +140,10 @@ Type Values::of_meaning(const Meaning& meaning) {
     return is_member ? annotations_.instance_of(owner) : of_variable(*meaning.variable, owner);
   }
   if (meaning.definition) {
+    if (const std::string name = names_.name_of_class(*meaning.definition);
+        names_.has_direct_calls(name)) {
+      return Type::named(Kind::External, name);
+    }
     const Scope& owner = names_.parent_of(*meaning.definition);
     const Bindings* variable = find_bindings(owner, meaning.definition->name);
     return variable ? of_variable(*variable, owner) : Kind::Object;

@@ -4,6 +4,7 @@ They are parsed, never imported. One that cannot be read only costs predictions.
 """
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -17,6 +18,8 @@ Path = tuple[str, ...]  # The parts of a dotted name.
 FILE_ENDINGS = ("/__init__.pyi", "/__init__.py", ".pyi", ".py")
 # The preloader goes by the names in these, not by their source.
 KNOWN_MODULES = sys.stdlib_module_names | {"numpy", "typing_extensions"}
+# In the stub of a header: a function's name, and the IR's type for the ways to call it.
+DIRECT_CALLS = re.compile(r"^# py2cpp: (\S+) (.*\S)", re.MULTILINE)
 
 
 def locate(file: str, roots: Sequence[str]) -> tuple[str, str]:
@@ -31,9 +34,13 @@ def locate(file: str, roots: Sequence[str]) -> tuple[str, str]:
 class Importer:
     """Follows only the names that are used, so that a module does not cost its whole package."""
 
-    def __init__(self, outline: Outline, roots: Sequence[str], consulted: list[str]) -> None:
+    def __init__(
+        self, outline: Outline, roots: Sequence[str], stubs: str, consulted: list[str]
+    ) -> None:
+        """The folder `stubs` has those of the headers in this build, under their dotted names."""
         self.outline = outline
         self.roots = roots
+        self.stubs = stubs
         self.consulted = consulted
         self.followed: set[tuple[int, Path]] = set()
         self.missing: set[str] = set()
@@ -87,18 +94,24 @@ class Importer:
         self.consulted.append(file)
         return os.path.isfile(file)
 
-    def _read(self, name: str) -> Scope | None:
-        if not name or name.partition(".")[0] in KNOWN_MODULES:
-            return None
+    def _find(self, name: str) -> str | None:
+        if os.path.isfile(stub := os.path.join(self.stubs, name + ".pyi")):
+            return stub
         stems = [os.path.join(root, *name.split(".")) for root in self.roots]
         files = [stem + ending for stem in stems for ending in FILE_ENDINGS]
-        if not (file := next(filter(self._exists, files), None)):
+        return next(filter(self._exists, files), None)
+
+    def _read(self, name: str) -> Scope | None:
+        if not name or name.partition(".")[0] in KNOWN_MODULES or not (file := self._find(name)):
             return None
         try:
             with open(file, "rb") as opened:
-                tree = Source(opened.read()).parse()
+                data = opened.read()
+            tree = Source(data).parse()
         except (OSError, SyntaxError, ValueError, MemoryError):
             return None
+        if file.endswith(".pyi") and (calls := DIRECT_CALLS.findall(data.decode(errors="replace"))):
+            self.outline.direct_calls[name] = dict(calls)
         is_package = os.path.basename(file).startswith("__init__.")
         package = name if is_package else name.rpartition(".")[0]
         return add_module(self.outline, tree, package) if tree else None

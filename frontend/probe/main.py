@@ -30,7 +30,7 @@ def main(folder: str, stage: str, path: str, *import_roots: str) -> None:
         sys.setrecursionlimit(RECURSION_LIMIT)
         sys.set_int_max_str_digits(0)
         tree = source.parse()
-        outline = outline_of(tree or ast.Module([], []), path, import_roots, consulted)
+        outline = outline_of(tree or ast.Module([], []), path, import_roots, folder, consulted)
         if stage == "frontend":
             report, image = examine_whole(source, code, outline)
         else:
@@ -124,7 +124,7 @@ def rewrite(codes: list[units.Unit], tree: ast.Module, source: Source, marker: s
 
 
 def outline_of(
-    tree: ast.Module, path: str, import_roots: tuple[str, ...], consulted: list[str]
+    tree: ast.Module, path: str, import_roots: tuple[str, ...], stubs: str, consulted: list[str]
 ) -> Outline:
     name, package = locate(path, import_roots)
     outline = Outline()
@@ -132,5 +132,5 @@ def outline_of(
     if name:
         outline.modules[name] = module.index
     if import_roots:
-        Importer(outline, import_roots, consulted).follow_first_module()
+        Importer(outline, import_roots, stubs, consulted).follow_first_module()
     return outline

@@ -65,6 +65,7 @@ class Outline:
     def __init__(self) -> None:
         self.scopes: list[Scope] = []
         self.modules: dict[str, int] = {}
+        self.direct_calls: dict[str, dict[str, str]] = {}
         # The first module's defs and classes, by their code's name and first line.
         self.definitions: dict[tuple[str, int], Scope] = {}
 
@@ -83,5 +84,6 @@ class Outline:
         return {
             "scopes": [scope.describe() for scope in self.scopes],
             "modules": self.modules,
+            "direct_calls": self.direct_calls,
             "builtins": sorted(name for name in dir(builtins) if not name.startswith("_")),
         }

@@ -191,7 +191,7 @@ class NestHoister {
            llvm::all_of(users.of(value), [&](const Op* user) {
              return user->block == value->block &&
                     user->is(Opcode::GuardBuiltin, Opcode::GuardConstant, Opcode::GuardInlined,
-                             Opcode::NpGuardCallee, Opcode::PeekModuleAttr);
+                             Opcode::NpGuardCallee, Opcode::GuardForeign, Opcode::PeekModuleAttr);
            });
   }
 

@@ -3,6 +3,7 @@
 // Hints start at `never` and only widen. They flow within functions, and between them through
 // arguments, results, fields and cells, until nothing changes.
 #include "ir/binding.h"
+#include "ir/foreign.h"
 #include "ir/passes/growth.h"
 #include "ir/passes/hints.h"
 #include "ir/passes/numpy_hints.h"
@@ -313,6 +314,7 @@ void Predictor::add_item(Op* container, Type key, Type item) {
 }
 
 Type Predictor::hint_of(Op* op) {
+  if (const std::optional<Type> hint = foreign_result_hint(module_, op)) return *hint;
   if (const std::optional<Type> hint = arrays_.hint_of(op)) return *hint;
   Type first = op->operands.empty() ? Kind::Never : op->operands[0]->hint.present();
   switch (op->code) {
@@ -409,6 +411,7 @@ Type Predictor::container_hint(const Op* op) {
 
 Type Predictor::attribute_hint(Type owner, const std::string& name) {
   if (owner.is(Kind::Never)) return owner;
+  if (const std::optional<Type> hint = foreign_attribute_hint(module_, owner, name)) return *hint;
   if (owner.is(Kind::External)) return external_attribute_hint(owner.name(), name);
   if (owner.is(Kind::Complex) && (name == "real" || name == "imag")) return Kind::Float;
   if (const Type* field = field_hint(owner, name)) return *field;

@@ -21,6 +21,9 @@ bool needs_no_gil(const Op* op) {
     return true;
   auto is_counted = [](const Op* value) { return value->type.is_counted(); };
   if (is_counted(op) || llvm::any_of(op->operands, is_counted)) return false;
+  // Another thread may be changing a header's objects.
+  auto is_machine = [](const Op* value) { return value->type.is_machine(); };
+  if (op->is(Opcode::ForeignCompute)) return llvm::all_of(op->operands, is_machine);
   return op->info().effect == Effect::Pure ||
          op->is(Opcode::Jump, Opcode::Branch, Opcode::WorkIsPending, Opcode::CountLoop,
                 Opcode::RangeLoop, Opcode::RangeAdvance, Opcode::RangeItem, Opcode::GuardNotNan,

@@ -85,11 +85,13 @@ void Specialiser::visit(Op* op) {
     case Opcode::CallMethodKeywords:
       return call_method(op);
     case Opcode::Receiver:
-      if (op->operands[0]->is(Opcode::BuiltinMethod)) rewriter_.replace(op->operands[1]);
+      if (op->operands[0]->is(Opcode::BuiltinMethod, Opcode::ForeignMethod))
+        rewriter_.replace(op->operands[1]);
       return;
     default:
       // Everything else needs somewhere to exit to.
-      if (op->state && !specialise_array(op) && !specialise_buffer(op) && !specialise_scalar(op))
+      if (op->state && !specialise_foreign(op) && !specialise_array(op) && !specialise_buffer(op) &&
+          !specialise_scalar(op))
         specialise(op);
   }
 }

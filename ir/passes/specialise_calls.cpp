@@ -30,14 +30,19 @@ bool can_pass(const Op* argument, const Op* parameter) {
 
 }  // namespace
 
+const Op* Specialiser::only_call_of(const Op* load) const {
+  const Op* call = nullptr;
+  for (const Op* user : users_.of(load)) {
+    if (user->is(Opcode::CallMethod)) call = user;
+    if (user->is(Opcode::Jump)) return nullptr;
+  }
+  return suspended_.contains(load) ? nullptr : call;
+}
+
 // The receiver is guarded here and the call is rewritten later, so the call must be sure to fit.
 void Specialiser::load_method(Op* op) {
-  const Op* call = nullptr;
-  for (const Op* user : users_.of(op)) {
-    if (user->is(Opcode::CallMethod)) call = user;
-    if (user->is(Opcode::Jump)) return;
-  }
-  if (!call || suspended_.contains(op)) return;
+  const Op* call = only_call_of(op);
+  if (!call) return;
   if (has_subclasses(module_, op->operands[0]->hint.present())) op->code = Opcode::LoadOverridden;
   Op* object = op->operands[0];
   for (const OpInfo* path : fast_paths_for("." + name_in(op))) {
@@ -58,6 +63,8 @@ void Specialiser::call_method(Op* op) {
   const Op* method = op->operands[0];
   auto operands = llvm::ArrayRef(op->operands).drop_front();
   if (const OpInfo* path = method_paths_.lookup(method)) return finish_fast_path(*path, operands);
+  if (auto found = foreign_methods_.find(method); found != foreign_methods_.end())
+    return call_foreign(op, found->second, operands);
   has_called_ |= op->operands[1]->is(Opcode::LoadLocal) && op->operands[1]->number == 0;
   if (!op->state) return;
   if (method->hint.is(Kind::Bound)) {
@@ -164,10 +171,14 @@ Op* Specialiser::call_directly(Op* op, Opcode code, const Function* callee,
     return call;
   }
   call->type = callee->result_type;
+  settle_later(op, call);
+  return call;
+}
+
+void Specialiser::settle_later(Op* op, Op* call) {
   rewriter_.remove();
   const Block* next = rewriter_.is_checked() ? op->block->edges().front().target : op->block;
   unsettled_[next] = {call, op};
-  return call;
 }
 
 // The guard on a result cannot exit to before the call, so it waits for the next state.

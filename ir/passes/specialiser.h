@@ -7,6 +7,7 @@
 
 #include "ir/binding.h"
 #include "ir/dominators.h"
+#include "ir/foreign.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseSet.h"
@@ -53,6 +54,8 @@ class Specialiser {
   const Class* plain_owner(const Op* object, const Op* access) const;
 
   void load_method(Op* op);
+  /// Null unless the method goes to a `call_method`, and is neither passed on nor suspended.
+  const Op* only_call_of(const Op* load) const;
   void call(Op* op);
   void call_method(Op* op);
   void call_builtin(Op* op, llvm::StringRef name, llvm::ArrayRef<Op*> arguments);
@@ -60,7 +63,15 @@ class Specialiser {
   void call_class(Op* op, llvm::StringRef name);
   Op* call_directly(Op* op, Opcode code, const Function* callee, size_t implicit_parameters = 0);
   llvm::SmallVector<const Function*> overrides_for(const Op* load) const;
+  /// Has a call that gives a `result` take the place of the operation.
+  void settle_later(Op* op, Op* call);
   void settle_result(Op* next);
+
+  // These two say whether they have dealt with the operation.
+  bool specialise_foreign(Op* op);
+  bool load_foreign_method(Op* op);
+  void call_foreign(Op* op, const ForeignCall& call, llvm::ArrayRef<Op*> arguments);
+  Op* foreign_argument(const ForeignCall& call, size_t index, Op* argument);
 
   bool bind_for_function(const Op* call, const Function& callee, Binding& binding);
   bool bind_for_maker(const Op* call, llvm::StringRef name, Binding& binding);
@@ -123,6 +134,7 @@ class Specialiser {
   llvm::DenseSet<const Op*> literal_subscripts_;  ///< Such as `a.b[0]`.
   bool has_called_ = false;                       ///< A method of self, which may have set fields.
   llvm::DenseMap<const Op*, const OpInfo*> method_paths_;
+  std::map<const Op*, ForeignCall> foreign_methods_;
   /// Direct calls whose `result` is not yet unboxed, each with the call that it replaces.
   llvm::DenseMap<const Block*, std::pair<Op*, Op*>> unsettled_;
   llvm::DenseMap<const Op*, llvm::StringRef> loop_kinds_;

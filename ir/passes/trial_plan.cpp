@@ -120,6 +120,8 @@ class Planner {
     if (op->is(Opcode::NpWrite))
       return plan_.mode == Mode::Commit ||
              (plan_.traced.contains(op) && is_written_in_every_round(op));
+    // A trial goes on with wrong numbers, which a header's function may not survive.
+    if (op->is(Opcode::ForeignCompute)) return plan_.mode == Mode::Commit;
     const OpInfo& info = op->info();
     if (info.effect > Effect::Reads || info.raises() || is_owned(op) ||
         op->is(Opcode::WorkIsPending))

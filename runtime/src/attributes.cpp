@@ -214,6 +214,10 @@ Object read_property(Object object, const Attribute& attribute) {
 
 }  // namespace
 
+bool may_have_own(Object object, const Lookup& lookup) {
+  return own_attribute(object, lookup) != null;
+}
+
 Object uncached::get_attr(Object object, Attribute& attribute) {
   if (type_version(object) == attribute.property_version) return read_property(object, attribute);
   if (Object value = cached_elsewhere(object, attribute)) return retain(value);

@@ -53,6 +53,9 @@ Lookup describe_name(PyTypeObject* type, Object name);
 
 const Lookup& resolve(PyTypeObject* type, Object name);
 
+/// Whether the instance itself may have something under the name. Runs no code.
+bool may_have_own(Object object, const Lookup& lookup);
+
 /// Runs no code. The result is overwritten by later lookups.
 PY2CPP_INLINE const Lookup& look_up(PyTypeObject* type, Object name) {
   const Lookup& entry = table_entry(type->tp_version_tag, name);

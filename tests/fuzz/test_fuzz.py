@@ -57,6 +57,15 @@ def test_random_functions_of_arrays(python):
     assert re.search(r"^  reached: .*\bnp_compute \(", report, re.MULTILINE)
 
 
+def test_random_calls_of_a_header(python):
+    count = 30
+    cases = ["--seed", python.version[1], "-n", count, "--header"]
+    target = ["--compiler", Compiler.executable, "--python", python.executable]
+    report = fuzz(*cases, *target, "-j1").stdout
+    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    assert re.search(r"^  reached: .*\bguard_foreign_method \(", report, re.MULTILINE)
+
+
 def test_finds_planted_faults(tmp_path):
     write_files(tmp_path, {"faults.py": PLANTED_FAULTS})
     done = fuzz("--compiler", Compiler.executable, "--replay", tmp_path / "faults.py", check=False)

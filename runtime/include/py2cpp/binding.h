@@ -5,6 +5,7 @@
 #include "py2cpp/binding/classes.h"
 #include "py2cpp/binding/enums.h"
 #include "py2cpp/binding/numbers.h"
+#include "py2cpp/binding/offers.h"
 #include "py2cpp/binding/records.h"
 #include "py2cpp/binding/sequences.h"
 #include "py2cpp/binding/spans.h"

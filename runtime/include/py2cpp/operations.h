@@ -10,6 +10,7 @@
 #include "py2cpp/fields.h"
 #include "py2cpp/flat_lists.h"
 #include "py2cpp/floats.h"
+#include "py2cpp/foreign.h"
 #include "py2cpp/gil.h"
 #include "py2cpp/globals.h"
 #include "py2cpp/guards.h"

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from fuzzer import program
+from fuzzer import headers, program
 from fuzzer.campaign import generate_all, run_campaign
 from fuzzer.check import Settings, check, has_steady_nans
 from fuzzer.reach import ROOT
@@ -50,6 +50,7 @@ def parse_options():
     add("--keep", type=Path, default=BUILD / "fuzz", metavar="DIR", help="for failing functions")
     add("--any-nan", action="store_true", help="ignore the sign and payload of NaNs")
     add("--numpy", type=Path, metavar="DIR", help="test arrays, with the NumPy in this folder")
+    add("--header", action="store_true", help="test calls of a C++ header's functions")
     add("--replay", type=saved_cases, nargs="+", metavar="FILE", help="check saved functions")
     add("--print", action="store_true", help="only print the functions and their calls")
     options = parser.parse_args()
@@ -75,6 +76,7 @@ def main():
         options.level,
         options.any_nan or not has_steady_nans(options.python),
         options.numpy and options.numpy.resolve(),
+        headers.HEADER if options.header else None,
     )
     numbers = range(options.first, options.first + options.count)
     if options.print:

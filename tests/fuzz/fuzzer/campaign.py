@@ -5,13 +5,13 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from fuzzer import arrays, cases, program
+from fuzzer import arrays, cases, headers, program
 from fuzzer.check import Outcome, check
 
 
 def generate_all(seed, settings, numbers):
-    generate = arrays.generate if settings.numpy else cases.generate
-    return [generate(seed, number) for number in numbers]
+    family = headers if settings.header else arrays if settings.numpy else cases
+    return [family.generate(seed, number) for number in numbers]
 
 
 def check_numbers(seed, settings, numbers):

@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ class Settings:
     level: str = "2"
     any_nan: bool = False
     numpy: Path | None = None  # The folder that has it, if the functions are to use it.
+    header: Path | None = None  # The one that they are to call.
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,12 @@ def check_in(folder, cases, settings):
     source = folder / f"{MODULE}.py"
     source.write_text(program.render(cases))
     outcome = Outcome(cases=len(cases), calls=sum(len(case.scripts) for case in cases))
+    headers = [settings.header] if settings.header else []
+    compile_module(source, folder / "module", settings, f"-O{settings.level}", *headers)
+    for header in headers:
+        for built in (folder / "module").glob(f"{header.stem}.*"):
+            shutil.copy(built, folder)
     outcome.reach.add_ir(emit_ir(source, settings))
-    compile_module(source, folder / "module", settings, f"-O{settings.level}")
     expected = observe(source, folder, folder / "interpreted", settings)
     actual = observe(source, folder / "module", folder / "compiled", settings)
     for case in cases:
@@ -97,10 +103,10 @@ def emit_ir(source, settings):
     return (output / f"{MODULE}.ir").read_text()
 
 
-def compile_module(source, output, settings, option):
+def compile_module(source, output, settings, *options):
     command = [settings.compiler, source, "-o", output, "--python", settings.python, "--strict"]
     environment = os.environ | {"PY2CPP_VERIFY_IR": "1"}
-    run_step("does not compile", [*command, option], env=environment, timeout=COMPILE_SECONDS)
+    run_step("does not compile", [*command, *options], env=environment, timeout=COMPILE_SECONDS)
 
 
 def observe(source, module_folder, output, settings):
