@@ -14,7 +14,9 @@
 #include "driver/diagnostics.h"
 #include "driver/files.h"
 #include "driver/passes.h"
+#include "driver/plugins/position.h"
 #include "driver/processor.h"
+#include "driver/saved_ir.h"
 #include "ir/pipeline.h"
 
 namespace py2cpp::driver {
@@ -153,7 +155,11 @@ const ir::Pass& pass_for(const std::string& option, const std::string& name) {
 
 void check_passes(const Options& options) {
   for (const std::string& name : options.printed_passes) {
-    if (name != "all") pass_for("--print-after", name);
+    const auto names_run = [&](const ir::Pass& pass) {
+      return protocol::position_after(pass) == name;
+    };
+    if (name != "all" && llvm::none_of(ir::all_passes(), names_run))
+      pass_for("--print-after", name);
   }
   for (const std::string& name : options.disabled_passes) {
     if (pass_for("--disable-pass", name).need == ir::Pass::Optional) continue;
@@ -161,7 +167,11 @@ void check_passes(const Options& options) {
   }
 }
 
-void check_stage(const Options& options) {
+void check_stage(const Options& options, const po::variables_map& given) {
+  if (options.product == Product::Bytecode && given.contains("stage") &&
+      !options.stops_at_frontend) {
+    throw po::error("--emit=pyc is made from the frontend stage, and not from --stage native");
+  }
   const bool writes_ir =
       llvm::is_contained({Product::Ir, Product::Json, Product::Graph}, options.product);
   if (options.stops_at_frontend && !writes_ir && options.product != Product::Bytecode) {
@@ -202,6 +212,9 @@ void check_complete(const Options& options) {
 
 void check_runnable(const Options& options, const po::variables_map& given) {
   if (options.inputs.size() != 1) throw po::error("--run takes one script");
+  if (is_saved_ir(options.inputs.front())) {
+    throw po::error("--run takes Python source; build saved IR with -o DIR, and import it");
+  }
   for (const std::string name : {"output", "emit", "module-name", "exclude", "depfile",
                                  "depfile-target", "list", "no-cache", "report"}) {
     if (given.contains(name) && !given[name].defaulted())
@@ -256,7 +269,7 @@ void read_command_line(int argc, const char* const* argv, Options& options) {
   } else {
     po::notify(given);
     check_passes(options);
-    check_stage(options);
+    check_stage(options, given);
     options.run ? check_runnable(options, given) : check_complete(options);
   }
 }

@@ -51,10 +51,10 @@ llvm::Error run_passes(ir::Module& module, const Options& options, Plugins& plug
   PassTimes times;
   const auto observe = [&](const ir::Pass& pass, Seconds time) {
     times[pass.name] += time;
-    const auto& printed = options.printed_passes;
-    if (llvm::is_contained(printed, "all") || llvm::is_contained(printed, pass.name)) {
-      print_functions(module, pass);
-    }
+    const auto names_it = [&](llvm::StringRef name) {
+      return name == "all" || name == pass.name || name == protocol::position_after(pass);
+    };
+    if (llvm::any_of(options.printed_passes, names_it)) print_functions(module, pass);
   };
   const ir::PipelineOptions pipeline = {options.verify_ir || !options.plugins.empty(),
                                         options.disabled_passes, observe};

@@ -154,7 +154,9 @@ class Planner {
     });
     if (!files) return files.takeError();
     if (llvm::none_of(*files, [](llvm::StringRef file) { return file.ends_with(".py"); })) {
-      return failure("cannot compile '" + folder + "': there is no Python file in it");
+      return failure(
+          "cannot compile '" + folder + "': there is no Python file in it" +
+          (llvm::any_of(*files, is_saved_ir) ? "; name each file of saved IR as an input" : ""));
     }
 
     const bool in_place = is_same_file(folder, target);
@@ -162,6 +164,7 @@ class Planner {
       const std::string from = join_path(folder, file);
       const size_t earlier_units = plan_.units.size();
       if (file.ends_with(".py")) add_member(folder, name, target, file);
+      if (is_saved_ir(file)) warn_of_saved_ir(from, join_path(last_component(name), file));
       // Python would import a source in preference to the .pyc beside it.
       const bool would_hide =
           options_.product == Product::Bytecode && plan_.units.size() > earlier_units;
@@ -190,6 +193,15 @@ class Planner {
                                 .path = source,
                                 .message = "left as source: its path is not a module's name"});
     }
+  }
+
+  void warn_of_saved_ir(const std::string& file, llvm::StringRef path_in_package) {
+    const bool writes_ir = is_saved_ir(text_suffix(options_.product));
+    if (writes_ir || is_excluded(file, path_in_package) || !is_own_text(file)) return;
+    plan_.warnings.push_back(
+        {.severity = Severity::Warning,
+         .path = file,
+         .message = "left as data: saved IR is compiled only as an input of its own"});
   }
 
   void add_module(Unit unit, llvm::StringRef path_in_package) {

@@ -28,7 +28,7 @@ std::string name_in_package(const ir::Module& saved, llvm::StringRef stem) {
 }  // namespace
 
 llvm::Expected<std::unique_ptr<ir::Module>> Stages::run() {
-  if (is_saved_ir(unit_.source) && !options_.run) {
+  if (is_saved_ir(unit_.source)) {
     if (auto error = read_input()) return error;
     if (module_->stage == ir::Stage::Native) {
       if (auto error = check_native_input()) return error;
@@ -80,9 +80,11 @@ llvm::Error Stages::run_frontend_stage() {
   const auto check = [&](const ir::Module& changed) {
     return assemble(changed, interpreter_, {}).takeError();
   };
-  llvm::Expected<std::vector<std::string>> rewriters = plugins_.run_at_frontend(module_, check);
-  if (!rewriters) return rewriters.takeError();
-  is_rewritten_ |= !rewriters->empty();
+  if (auto error = plugins_.run_at_frontend(*module_, check)) return error;
+  is_rewritten_ |= plugins_.have_rewritten();
+  for (std::string& message : describe_ignored_values(*module_)) {
+    result_.diagnostics.push_back({Severity::Warning, input_path_, 0, std::move(message)});
+  }
   return llvm::Error::success();
 }
 
@@ -102,6 +104,18 @@ llvm::Expected<std::unique_ptr<ir::Module>> Stages::translate_whole() {
 }
 
 llvm::Error Stages::run_native_stage() {
+  frontend::SourceModule source;
+  const auto translate = [&] { return translate_functions(source); };
+  if (auto error = plugins_.have_rewritten() ? plugins_.guard(translate) : translate())
+    return error;
+  {
+    const Step step(options_.verbose, "optimise " + unit_.source);
+    if (auto error = run_passes(*module_, options_, plugins_)) return error;
+  }
+  return report_on(options_, unit_, source, *module_).moveInto(result_.report);
+}
+
+llvm::Error Stages::translate_functions(frontend::SourceModule& source) {
   frontend::ProbeOptions request = {.stubs = unit_.stubs};
   if (module_) request.source = module_->image;
   if (is_rewritten_) {
@@ -111,14 +125,10 @@ llvm::Error Stages::run_native_stage() {
             assemble(*module_, interpreter_, {.has_hooks = true}).moveInto(request.hooked_body))
       return error;
   }
-  llvm::Expected<frontend::SourceModule> source = probe(request);
-  if (!source) return source.takeError();
-  {
-    const Step step(options_.verbose, "translate " + unit_.source);
-    module_ = frontend::translate(*source, unit_.name);
-    if (auto error = run_passes(*module_, options_, plugins_)) return error;
-  }
-  return report_on(options_, unit_, *source, *module_).moveInto(result_.report);
+  if (auto error = probe(request).moveInto(source)) return error;
+  const Step step(options_.verbose, "translate " + unit_.source);
+  module_ = frontend::translate(source, unit_.name);
+  return llvm::Error::success();
 }
 
 llvm::Expected<frontend::SourceModule> Stages::probe(const frontend::ProbeOptions& options) {

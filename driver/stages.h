@@ -31,9 +31,11 @@ class Stages {
   llvm::Error run_frontend_stage();
   llvm::Expected<std::unique_ptr<ir::Module>> translate_whole();
   llvm::Error run_native_stage();
+  llvm::Error translate_functions(frontend::SourceModule& source);
   llvm::Expected<frontend::SourceModule> probe(const frontend::ProbeOptions& options);
 
   Unit unit_;
+  const std::string input_path_ = unit_.source;
   const Interpreter& interpreter_;
   const Options& options_;
   Plugins& plugins_;

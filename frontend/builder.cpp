@@ -65,7 +65,8 @@ void Builder::build_block(const FlowBlock& block, const Entrance& entrance) {
   for (int index = block.begin; index < block.end; ++index) {
     const Instruction& instruction = instructions_[index];
     // The first instruction is a RESUME, which tells a tracer of the call and not of a line.
-    const bool starts_line = index == block.begin ? index > 0 : instruction.position.line != position_.line;
+    const bool starts_line =
+        index == block.begin ? index > 0 : instruction.position.line != position_.line;
     position_ = instruction.position;
     if (starts_line && position_.line != 0 && !can_exit()) emit(Opcode::Line);
     live_ = &live[index - block.begin];

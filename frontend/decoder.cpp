@@ -56,6 +56,7 @@ llvm::Expected<std::vector<Instruction>> Decoder::run(const Rules& rules) {
     index_at_offset_[raw.start] = static_cast<int>(instructions_.size());
     pending_resume_offset_ = in_prologue_ ? -1 : raw.start;
     rule(*this);
+    if (!refusal_.empty()) return llvm::createStringError(refusal_);
   }
   if (llvm::Error error = resolve_jumps()) return error;
   if (llvm::Error error = attach_handlers()) return error;

@@ -24,7 +24,8 @@ void load_special(Decoder& d) {
 /// A null stands in for missing keywords. A global before it may have pushed that.
 void call_unpacked(Decoder& d) {
   const RawInstruction& last = d.previous();
-  const bool has_keywords = last.opname != "PUSH_NULL" && !(last.opname == "LOAD_GLOBAL" && (last.argument & 1) != 0);
+  const bool has_keywords =
+      last.opname != "PUSH_NULL" && !(last.opname == "LOAD_GLOBAL" && (last.argument & 1) != 0);
   if (!has_keywords) d.pop();
   write_unpacked_call_over_null(d, has_keywords);
 }

@@ -1,6 +1,9 @@
 // What Python 3.15 changes: an iterator takes two stack entries, and imports can be lazy. The
 // second entry is an index for the interpreter's own loops over sequences, and always null here.
+#include <optional>
+
 #include "frontend/decoder_rules.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace py2cpp::frontend {
@@ -13,12 +16,27 @@ void get_iterator(Decoder& d) {
   d.apply(d.argument() == 0 ? Op::GetIter : Op::GetDelegate).push_null();
 }
 
-/// A generator expression gets its iterator in its prologue.
+/// How many entries the code before a RETURN_GENERATOR leaves on the stack, if it is what CPython
+/// writes: a generator expression gets its iterator there.
+std::optional<int> depth_after_prologue(llvm::ArrayRef<RawInstruction> prologue) {
+  llvm::SmallVector<llvm::StringRef> steps;
+  for (const RawInstruction& each : prologue) {
+    if (!llvm::is_contained({"COPY_FREE_VARS", "MAKE_CELL", "RESUME", "NOP"}, each.opname))
+      steps.push_back(each.opname);
+  }
+  if (steps.empty()) return 0;
+  if (steps.size() != 2 || !steps.front().starts_with("LOAD_FAST")) return std::nullopt;
+  return llvm::StringSwitch<std::optional<int>>(steps.back())
+      .Case("GET_ITER", 2)
+      .Case("GET_AITER", 1)
+      .Default(std::nullopt);
+}
+
 void return_generator(Decoder& d) {
-  const bool has_prologue = &d.current() != &d.code().instructions.front();
-  const llvm::StringRef last = has_prologue ? llvm::StringRef(d.previous().opname) : "";
-  d.start_generator(
-      llvm::StringSwitch<int>(last).Case("GET_ITER", 2).Case("GET_AITER", 1).Default(0));
+  const std::optional<int> depth =
+      depth_after_prologue({d.code().instructions.data(), &d.current()});
+  if (!depth) return d.refuse("code has been put before its start_generator");
+  d.start_generator(*depth);
 }
 
 /// The common constants now include literals, which are in the pool.

@@ -86,6 +86,9 @@ class Decoder {
   /// Drops what was written so far, which left `depth` values on the stack.
   void start_generator(int depth);
 
+  /// Gives up on the code object, which then keeps its bytecode.
+  void refuse(llvm::StringRef reason) { refusal_ = reason; }
+
   // For an opcode that starts a handler.
   void remove_handler();
   void lower_handler_depth(int by);
@@ -103,6 +106,7 @@ class Decoder {
   size_t index_ = 0;
   int pending_resume_offset_ = -1;
   bool in_prologue_ = true;
+  llvm::StringRef refusal_;
 };
 
 /// The argument of BINARY_OP that stands for `[]`, from 3.14 on.

@@ -100,13 +100,14 @@ void test(Decoder& d) {
   if (d.flag(1)) d.apply(Op::Not);
 }
 
-/// A slice that goes straight into a subscript need not exist.
+/// A slice that goes straight into a subscript need not exist. The frontend stage keeps one that
+/// has a step, since a step of None is all that marks a BINARY_SLICE there.
 void build_slice(Decoder& d) {
   const RawInstruction& user = d.next();
   const bool stores = user.opname == "STORE_SUBSCR";
   const bool loads = user.opname == "BINARY_SUBSCR" ||
                      (user.opname == "BINARY_OP" && user.argument == subscript_operator);
-  if (!stores && !loads) {
+  if ((!stores && !loads) || (d.is_at_frontend_stage() && d.argument() == 3)) {
     d.apply(Op::BuildSlice, d.argument());
     return;
   }

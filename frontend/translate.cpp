@@ -42,7 +42,8 @@ ir::Storage storage_of(const Code& code, int slot) {
 void drop_needless_lines(ir::Block& block) {
   using enum ir::Opcode;
   for (auto [op, next] : llvm::zip(block.ops, llvm::drop_begin(block.ops))) {
-    const bool is_silent = next->is(Jump, KeepAlive, Poll, BoxBool, TupleItem, TakeItem, SetFunctionPart);
+    const bool is_silent =
+        next->is(Jump, KeepAlive, Poll, BoxBool, TupleItem, TakeItem, SetFunctionPart);
     if (op->is(Line) && op->position.line == next->position.line && !is_silent) op = nullptr;
   }
   llvm::erase(block.ops, nullptr);

@@ -2,6 +2,7 @@
 #include "ir/dominators.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace py2cpp::ir {
 
@@ -9,23 +10,27 @@ Dominators::Dominators(const Function& function) : immediate_(function.blocks.si
   for (bool changed = true; changed;) {
     changed = false;
     for (Block* block : llvm::drop_begin(function.blocks)) {
-      Block* found = nullptr;
-      for (Block* predecessor : llvm::reverse(block->predecessors)) {
-        if (predecessor != function.entry() && !immediate(predecessor)) continue;
-        found = found ? common(found, predecessor) : predecessor;
-      }
+      Block* found = common_to(block->predecessors, function.entry());
       changed |= std::exchange(immediate_[block->id], found) != found;
     }
   }
   number_subtrees(function);
 }
 
-Block* Dominators::common(Block* left, Block* right) const {
-  while (left != right) {
-    Block*& later = left->id > right->id ? left : right;
-    later = immediate(later);
+// No block is climbed from twice, since a handler can have thousands of predecessors.
+Block* Dominators::common_to(llvm::ArrayRef<Block*> blocks, const Block* entry) const {
+  llvm::SmallPtrSet<const Block*, 16> below;
+  Block* found = nullptr;
+  for (Block* other : blocks) {
+    if (other != entry && !immediate(other)) continue;
+    if (!found) found = other;
+    while (found != other && !below.contains(other)) {
+      Block*& later = found->id > other->id ? found : other;
+      below.insert(later);
+      later = immediate(later);
+    }
   }
-  return left;
+  return found;
 }
 
 void Dominators::number_subtrees(const Function& function) {

@@ -22,7 +22,7 @@ class Dominators {
   unsigned subtree_size(const Block* block) const { return size_[block->id]; }
 
  private:
-  Block* common(Block* left, Block* right) const;
+  Block* common_to(llvm::ArrayRef<Block*> blocks, const Block* entry) const;
   void number_subtrees(const Function& function);
 
   std::vector<Block*> immediate_;

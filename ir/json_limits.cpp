@@ -16,6 +16,7 @@ size_t end_of_string(llvm::StringRef text, size_t opening) {
 llvm::Error check_json_limits(llvm::StringRef text) {
   int depth = 0;
   size_t objects = 0;
+  size_t values = 1;  // Each but the root follows a comma or an opening bracket.
   for (size_t at = 0; at < text.size(); ++at) {
     auto refuse = [&](size_t limit, llvm::StringRef what) {
       return llvm::createStringError(llvm::formatv("{0}: the JSON is past the limit of {1} {2}",
@@ -29,6 +30,9 @@ llvm::Error check_json_limits(llvm::StringRef text) {
     }
     if (next == '{' && ++objects > limits::json_objects) {
       return refuse(limits::json_objects, "objects");
+    }
+    if ((next == ',' || next == '[' || next == '{') && ++values > limits::json_values) {
+      return refuse(limits::json_values, "values");
     }
   }
   return llvm::Error::success();

@@ -17,7 +17,8 @@ inline constexpr int type_depth = 64;
 /// Each level of a type is an object and an array.
 inline constexpr int json_depth = 160;
 /// LLVM spends 4 KiB on each object, however small.
-inline constexpr size_t json_objects = 1'000'000;
+inline constexpr size_t json_objects = 500'000;
+inline constexpr size_t json_values = 10'000'000;
 /// Of the statements and expressions in IR that is given back to become C++.
 inline constexpr int code_depth = 2000;
 }  // namespace limits

@@ -18,6 +18,15 @@ constexpr int protocol_version = 1;
 constexpr size_t reported_count_limit = 100'000;
 constexpr size_t reported_mebibytes_limit = 16;
 
+/// A key that is left out or null leaves the target as it is.
+template <typename T>
+bool map_if_given(json::ObjectMapper& fields, llvm::StringLiteral key, T& target) {
+  std::optional<T> given;
+  if (!fields.map(key, given)) return false;
+  if (given) target = std::move(*given);
+  return true;
+}
+
 /// The result of `initialize`.
 struct Greeting {
   int64_t protocol = 0;
@@ -49,8 +58,8 @@ bool fromJSON(const json::Value& value, Outcome& outcome, json::Path path) {
     path.field(key).report("unknown key");
     return false;
   }
-  return fields.mapOptional("dependencies", outcome.dependencies) &&
-         fields.mapOptional("cacheable", outcome.cacheable);
+  return map_if_given(fields, "dependencies", outcome.dependencies) &&
+         map_if_given(fields, "cacheable", outcome.cacheable);
 }
 
 /// The parameters of `report`.
@@ -65,7 +74,7 @@ bool fromJSON(const json::Value& value, Report& report, json::Path path) {
   std::string severity;
   int64_t line = 0;
   if (!fields || !fields.map("severity", severity) ||
-      !fields.map("message", report.diagnostic.message) || !fields.mapOptional("line", line)) {
+      !fields.map("message", report.diagnostic.message) || !map_if_given(fields, "line", line)) {
     return false;
   }
   if (!severities.contains(severity)) {

@@ -51,10 +51,8 @@ bool Plugins::any_at_frontend() const {
   });
 }
 
-llvm::Expected<std::vector<std::string>> Plugins::run_at_frontend(
-    std::unique_ptr<ir::Module>& module, Check check) {
-  if (auto error = run_each(protocol::frontend_position, *module, check)) return error;
-  return rewriters_;
+llvm::Error Plugins::run_at_frontend(ir::Module& module, Check check) {
+  return run_each(protocol::frontend_position, module, check);
 }
 
 llvm::Error Plugins::run_at(llvm::StringRef position, ir::Module& module) {

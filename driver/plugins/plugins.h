@@ -25,10 +25,10 @@ class Plugins {
 
   bool any_at_frontend() const;
 
-  /// Runs those at `frontend`, and gives the names of the ones that changed the module. What each
-  /// returns has to pass ir::verify, and then `check`.
-  llvm::Expected<std::vector<std::string>> run_at_frontend(std::unique_ptr<ir::Module>& module,
-                                                           Check check);
+  bool have_rewritten() const { return !rewriters_.empty(); }
+
+  /// Runs those at `frontend`. What each returns has to pass ir::verify, and then `check`.
+  llvm::Error run_at_frontend(ir::Module& module, Check check);
   /// Has to be called for each of the later positions in turn.
   llvm::Error run_at(llvm::StringRef position, ir::Module& module);
 

@@ -9,6 +9,9 @@ namespace {
 using ir::Op;
 using ir::Opcode;
 
+constexpr int optimized_flag = 1;  // CO_OPTIMIZED
+constexpr size_t longest_quotation = 60;
+
 enum class Argument : uint8_t { None, Number, OperandCount, Name, Constant, Depth };
 
 /// An operation that is the same one instruction in every version that has it.
@@ -88,6 +91,12 @@ std::optional<int64_t> spread_count(const Op* tuple) {
   return std::nullopt;
 }
 
+bool uses_namespace(const Op* op) {
+  return op->is(Opcode::LoadName, Opcode::StoreName, Opcode::DeleteName, Opcode::LoadLocals,
+                Opcode::SetUpAnnotations, Opcode::ImportStar) ||
+         (op->is(Opcode::LoadClassCell) && op->operands.empty());
+}
+
 Entry part_of(const Op* value, int64_t part) {
   return {static_cast<int>(value->id), static_cast<int>(part)};
 }
@@ -109,11 +118,18 @@ Sequence Selector::select(const Chain& chain) {
   for (const Op* value : chain.caught) sequence_.caught.push_back(entry_of(value));
   for (index_ = 0; index_ < chain.links.size(); ++index_) {
     const Op* op = chain.links[index_].op;
+    if (uses_namespace(op) && (function_.flags & optimized_flag) != 0) {
+      refusal_.note(op,
+                    "only the body of a module or a class has a namespace; a function has locals "
+                    "and globals");
+    }
     if (select_single(op) || select_variable(op) || select_operator(op) || select_builder(op) ||
         select_control(op) || select_exception(op)) {
       continue;
     }
-    refusal_.note(op, "bytecode has no such operation here");
+    refusal_.note(op, op->type.is_machine() && op->info().effect == ir::Effect::Constant
+                          ? "bytecode has no machine numbers; use a constant"
+                          : "bytecode has no such operation here");
   }
   return std::exchange(sequence_, {});
 }
@@ -131,7 +147,7 @@ bool Selector::select_single(const Op* op) {
   int64_t& argument = step().code.back().argument;
   if (single->argument == Argument::Number) argument = op->number;
   if (single->argument == Argument::OperandCount) argument = std::ssize(op->operands);
-  if (single->argument == Argument::Name) argument = tables_.names[op->number];
+  if (single->argument == Argument::Name) argument = name_of(op);
   if (single->argument == Argument::Constant) argument = tables_.constants[op->number];
   // The exception that was being handled goes under the new one.
   if (op->is(Opcode::PushException)) std::ranges::reverse(step().outputs);
@@ -143,6 +159,16 @@ int64_t Selector::choice(const Op* op, llvm::ArrayRef<llvm::StringRef> words) {
   if (found != words.end()) return found - words.begin();
   refusal_.note(op, "its text is not one that it can have");
   return 0;
+}
+
+int64_t Selector::name_of(const Op* op) {
+  // The name of a module may be any str.
+  const ir::Constant& name = module_.constants[op->number];
+  if (!name.is_name && !name.text.starts_with('\'') && !name.text.starts_with('"')) {
+    refusal_.note(op, "it needs a name, and constant " + llvm::Twine(op->number) + " is " +
+                          llvm::StringRef(name.text).take_front(longest_quotation));
+  }
+  return tables_.names[op->number];
 }
 
 Entries Selector::entries_of(const Op* value) const {

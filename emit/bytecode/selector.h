@@ -35,6 +35,9 @@ class Selector {
 
   void load_local(const Op* op);
   void use_cell(const Op* op, llvm::StringRef opname);
+  void make_cell(const Op* op);
+  void write_subscript();
+  void use_slice(const Op* op);
   void call(const Op* op);
   void call_unpacked(const Op* op);
   void write_call(int64_t argument_count);
@@ -51,6 +54,9 @@ class Selector {
   const Op* fuse() { return chain_->links[++index_].op; }
   /// The place of the operation's text among the words.
   int64_t choice(const Op* op, llvm::ArrayRef<llvm::StringRef> words);
+
+  /// The place among the code's names of the operation's constant.
+  int64_t name_of(const Op* op);
 
   Entries entries_of(const Op* value) const;
   Entry entry_of(const Op* value);

@@ -84,25 +84,23 @@ bool Selector::select_operator(const Op* op) {
       begin({filler, filler}).write("IS_OP", op->number == 0 ? 1 : 0);
       return true;
     case Opcode::GetAttr:
-      begin().write("LOAD_ATTR", tables_.names[op->number] << (since(12) ? 1 : 0));
+      begin().write("LOAD_ATTR", name_of(op) << (since(12) ? 1 : 0));
       return true;
     case Opcode::LoadMethod: {
-      const int64_t name = tables_.names[op->number];
+      const int64_t name = name_of(op);
       since(12) ? begin().write("LOAD_ATTR", name << 1 | 1) : begin().write("LOAD_METHOD", name);
       return true;
     }
     case Opcode::SuperAttr:
-      begin().write("LOAD_SUPER_ATTR", tables_.names[op->number] << 2 |
-                                           choice(op, {"implicit_super", "explicit_super"}) << 1);
+      begin().write("LOAD_SUPER_ATTR",
+                    name_of(op) << 2 | choice(op, {"implicit_super", "explicit_super"}) << 1);
       return true;
     case Opcode::GetItem:
-    case Opcode::GetSlice:
-      begin();
-      if (op->is(Opcode::GetSlice)) write("BUILD_SLICE", 3);
-      since(14) ? write("BINARY_OP", subscript) : write("BINARY_SUBSCR");
+      begin().write_subscript();
       return true;
+    case Opcode::GetSlice:
     case Opcode::SetSlice:
-      begin().write("BUILD_SLICE", 3).write("STORE_SUBSCR");
+      use_slice(op);
       return true;
     case Opcode::Call:
     case Opcode::CallMethod:
@@ -159,6 +157,25 @@ bool Selector::select_builder(const Op* op) {
     default:
       return false;
   }
+}
+
+void Selector::write_subscript() {
+  since(14) ? write("BINARY_OP", subscript) : write("BINARY_SUBSCR");
+}
+
+// The two forms release their operands in different orders.
+void Selector::use_slice(const Op* op) {
+  const bool loads = op->is(Opcode::GetSlice);
+  const Op* stride = op->operands.back();
+  begin();
+  if (since(12) && stride->is(Opcode::Constant) && stride->number == module_.none) {
+    step().inputs.pop_back();
+    write(loads ? "BINARY_SLICE" : "STORE_SLICE");
+    return;
+  }
+  write("BUILD_SLICE", 3);
+  if (loads) return write_subscript();
+  write("STORE_SUBSCR");
 }
 
 void Selector::call(const Op* op) {

@@ -37,23 +37,21 @@ bool Selector::select_variable(const Op* op) {
       use_cell(op, "DELETE_DEREF");
       return true;
     case Opcode::MakeCell:
-      use_cell(op, "MAKE_CELL");
-      step().outputs.clear();
-      return fuse()->is(Opcode::StoreLocal) && users_.only(op) == chain_->links[index_].op &&
-             chain_->links[index_].op->number == op->operands[0]->number;
+      make_cell(op);
+      return true;
     case Opcode::LoadClassCell:
       begin().write(since(12) ? "LOAD_FROM_DICT_OR_DEREF" : "LOAD_CLASSDEREF",
                     tables_.slot_of(op->number));
       return true;
     case Opcode::LoadGlobal:
-      begin().write("LOAD_GLOBAL", tables_.names[op->number] << 1);
+      begin().write("LOAD_GLOBAL", name_of(op) << 1);
       return true;
     case Opcode::AssertionError:
       begin().write(since(14) ? "LOAD_COMMON_CONSTANT" : "LOAD_ASSERTION_ERROR");
       return true;
     case Opcode::Import: {
       const int64_t timing = choice(op, {"import_name", "import_lazily", "import_eagerly"});
-      const int64_t name = tables_.names[op->number];
+      const int64_t name = name_of(op);
       begin().write("IMPORT_NAME", since(15) ? name << 2 | timing : name);
       return true;
     }
@@ -85,8 +83,21 @@ void Selector::use_cell(const Op* op, llvm::StringRef opname) {
   if (cell->is(Opcode::LoadLocal) && function_.locals[cell->number].storage != ir::Storage::Plain) {
     write(opname, tables_.slot_of(cell->number));
   } else {
-    refusal_.note(op, "its cell does not come from a local that holds one");
+    refusal_.note(op, "its first operand has to be the load_local of a cell, shared or free local");
   }
+}
+
+void Selector::make_cell(const Op* op) {
+  use_cell(op, "MAKE_CELL");
+  step().outputs.clear();
+  const Op* store = fuse();
+  if (store->is(Opcode::StoreLocal) && users_.only(op) == store &&
+      store->number == op->operands[0]->number) {
+    return;
+  }
+  refusal_.note(op,
+                "a store_local has to come next, put it in the local that it was made from, and be "
+                "its only use");
 }
 
 }  // namespace py2cpp::emit::bytecode

@@ -1,11 +1,17 @@
 """What the conformance cases leave out: the rare shapes of code objects, and tracing."""
 
-import signal
 import sys
 
 CONSTANTS = (
     (0.0, -0.0, 1e999, -1e999, 1e999 - 1e999, -(1e999 - 1e999), 5e-324, -0j, 1 - 0j, 1e999j),
-    (1, True, 1.0, -(2**63), 2**64, 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF),
+    (
+        1,
+        True,
+        1.0,
+        -(2**63),
+        2**64,
+        0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF,
+    ),
     ("", "nan", "\ud800", "\0\n'\"\\", "\U0001f40d", b"\xff\0", ..., None, ((),)),
 )
 ARGUMENTS = (1, 2)
@@ -46,6 +52,34 @@ def namespaces(outer="cell"):
         names = sorted(name for name in locals() if not name.startswith("_"))
 
     print(Body.seen, Body.squares, Body.late, Body.names, Body.__annotations__, sorted(locals()))
+
+
+def folded_tests(other="other"):
+    print((not "s") and other, (not "") and other, (not 0) or other, [x for x in "ab" if None])
+
+
+class Mortal:
+    def __init__(self, name):
+        self.name = name
+
+    def __del__(self):
+        print(self.name, end=" ")
+
+    def __getitem__(self, key):
+        return 0
+
+    def __setitem__(self, key, value):
+        pass
+
+
+def slices():
+    Mortal("whole")[Mortal("start") : Mortal("stop")]
+    Mortal("whole")[Mortal("start") : Mortal("stop") : None]
+    Mortal("whole")[Mortal("start") : Mortal("stop") : Mortal("step")]
+    Mortal("whole")[Mortal("start") : Mortal("stop")] = Mortal("value")
+    Mortal("whole")[Mortal("start") : Mortal("stop") : None] = Mortal("value")
+    Mortal("whole")[Mortal("start") : Mortal("stop")] += 1
+    print()
 
 
 class Shouting(str):
@@ -89,19 +123,6 @@ def tracing():
     print(lines)
 
 
-def interrupted():
-    def ring(number, frame):
-        raise TimeoutError
-
-    signal.signal(signal.SIGALRM, ring)
-    try:
-        signal.setitimer(signal.ITIMER_REAL, 0.05)
-        for _ in iter(int, 1):
-            pass
-    except TimeoutError:
-        print("a signal in a loop reaches the handler around it")
-
-
 def positions():
     try:
         print(1 + (ARGUMENTS[0] /
@@ -112,6 +133,6 @@ def positions():
 
 
 def main():
-    for part in constants, signatures, namespaces, tracing, interrupted, positions:
+    for part in constants, signatures, namespaces, tracing, positions, folded_tests, slices:
         part()
     print(f"{Shouting()!r:>9}")

@@ -1,18 +1,45 @@
 """--emit=pyc on rare code, on packages, and on IR that has been edited."""
 
 import re
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
 from support import assert_same_output, write_files
 
+MEDDLER = shlex.join([sys.executable, str(Path(__file__).with_name("meddle.py"))])
 AWKWARD = Path(__file__).with_name("awkward.py")
-DOUBLE = "def double(x):\n    try:\n        return x * 2\n    except TypeError:\n        return None\n"
+DOUBLE = (
+    "def double(x):\n    try:\n        return x * 2\n    except TypeError:\n        return None\n"
+)
 
 
 def test_rare_code(compiler, tmp_path):
     assert_same_output(compiler, AWKWARD, tmp_path, "--emit=pyc")
+
+
+def test_rare_code_with_calls_all_over_it(compiler, tmp_path):
+    assert_same_output(compiler, AWKWARD, tmp_path, "--emit=pyc", "--plugin", MEDDLER)
+
+
+@pytest.mark.parametrize("loop", ["for _ in iter(int, 1)", "while main", "while True"])
+def test_a_signal_in_a_loop_reaches_the_handler_around_it(compiler, loop, tmp_path):
+    text = f"""
+        import signal
+        def main():
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0.05)
+                {loop}:
+                    pass
+            except KeyboardInterrupt:
+                print("caught")
+    """
+    assert_same_output(
+        compiler, write_files(tmp_path, {"m.py": text}) / "m.py", tmp_path / "out", "--emit=pyc"
+    )
 
 
 def test_arguments_of_several_bytes(compiler, tmp_path):
@@ -54,6 +81,17 @@ def test_a_package_has_no_source_that_would_be_imported_first(py2cpp, tmp_path):
     assert py2cpp.python.run("-m", "shop", path=[tmp_path / "out"]).stdout == "8 core.pyc\n"
 
 
+def test_saved_ir_in_a_package_is_not_passed_over_in_silence(py2cpp, tmp_path):
+    write_files(tmp_path / "shop", {"core.py": DOUBLE, "other.ir": "; Another compiler's."})
+    py2cpp.compile(tmp_path / "shop", tmp_path / "ir", "--emit=ir", "--stage=frontend")
+    saved = tmp_path / "ir" / "shop"
+    (line,) = py2cpp.compile(saved, tmp_path / "out", "--emit=pyc", "-q").stderr.splitlines()
+    assert "core.ir: warning: left as data" in line
+    (saved / "core.py").unlink()
+    done = py2cpp.compile(saved, tmp_path / "out", "--emit=pyc", check=False)
+    assert "name each file of saved IR as an input" in done.stderr
+
+
 def test_a_source_beside_the_output_is_warned_of(py2cpp, tmp_path):
     (tmp_path / "m.py").write_text(DOUBLE)
     done = py2cpp.compile(tmp_path / "m.py", tmp_path, "--emit=pyc")
@@ -84,12 +122,30 @@ def test_an_edit_holds_also_where_compiled_code_exits(py2cpp, edit, product, tmp
 
 
 @pytest.mark.parametrize(
+    ("constant", "text"),
+    [
+        ("int = 3", "2"),
+        ("word = 3", "2"),
+        ("float = 2.5", "2"),
+        ("char = 3", "2"),
+        ("bool = 0", "True"),
+    ],
+)
+def test_a_value_that_its_text_overrules_is_warned_of(edit, constant, text):
+    done = edit('"2" : int = 2', f'"{text}" : {constant}', "--emit=pyc")
+    assert re.search(rf"renamed\.ir: warning: constant \d+ is {text}: .* text counts", done.stderr)
+
+
+@pytest.mark.parametrize(
     ("pattern", "replacement", "message"),
     [
         ('"mul"', '"times"', "its text is not one that it can have"),
         (r'(constant \d+) "2"', r'\1 "open(2)"', "is not a literal: open(2)"),
         (r"(%\d+ = caught)", r"poll [0]\n\1", "an exception is pending"),
         (r"\n *return", r"\nrebox_all\nreturn", "bytecode has no such operation"),
+        (r"\n *return", r"\n%n = int_literal [1]\nreturn", "no machine numbers; use a constant"),
+        (r"load_global \[\d+\]", "load_global", "it needs a name, and constant 0 is None"),
+        ("load_global", "load_name", "only the body of a module or a class has a namespace"),
         ("binary", "bunary", "there is no operation 'bunary'"),
         (r"python 3\.1\d", "python 3.13", "this IR is for Python 3.13, not 3."),
     ],

@@ -42,6 +42,14 @@ def test_printing_after_one_pass_even_if_the_cache_has_the_module(py2cpp, source
     assert re.search(r'binary "inplace_add" .* ~ int', shown)
 
 
+def test_printing_after_one_run_of_a_pass(py2cpp, source, tmp_path):
+    def listings(name):
+        shown = py2cpp.compile(source, tmp_path, "--emit=ir", "-q", f"--print-after={name}").stderr
+        return shown.split("; total after simplify\n")[1:]
+
+    assert listings("simplify#2") == listings("simplify")[1:2] != []
+
+
 def test_printing_after_all_that_run(py2cpp, source, passes, tmp_path):
     flags = "--emit=ir", "--print-after=all", "--disable-pass=forward-stores"
     shown = py2cpp.compile(source, tmp_path, *flags).stderr

@@ -141,7 +141,10 @@ TEST(Json, RefusesWhatIsPastItsLimits) {
             "1:161: the JSON is past the limit of 160 levels of nesting");
   std::string objects = "[";
   for (size_t count = 0; count <= limits::json_objects; ++count) objects += "{},";
-  EXPECT_THAT(text_of(objects), EndsWith("the JSON is past the limit of 1000000 objects"));
+  EXPECT_THAT(text_of(objects), EndsWith("the JSON is past the limit of 500000 objects"));
+  std::string values = "[";
+  for (size_t count = 0; count < limits::json_values; ++count) values += "0,";
+  EXPECT_THAT(text_of(values), EndsWith("the JSON is past the limit of 10000000 values"));
 }
 
 TEST(Json, DoesNotCountTheBracketsInAString) {

@@ -74,6 +74,14 @@ def test_counting_calls(compiler, python, tmp_path, emit):
         assert "counted.py:18: expected int, found float" in done.stderr
 
 
+def test_counting_around_a_loop_whose_test_is_constant(compiler, tmp_path):
+    bench = Bench(compiler, tmp_path)
+    bench.write({"sample.py": "def f(a):\n    return [x for x in a if None]\n"})
+    bench.compile(example("count_calls.py"), emit="module")
+    code = "import sample; print(sample.f('ab'), sample.__call_counts__)"
+    assert compiler.python.run("-c", code, path=[tmp_path / "out"]).stdout == "[] {'f': 1}\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "emit", "listing"),
     [

@@ -2,6 +2,8 @@
 
 import pytest
 
+from plugins.plugging import Bench
+
 REPLACE = """
     for op in module.functions[0].ops:
         if op.name == "constant" and op.constant == sys.argv[1]:
@@ -21,6 +23,65 @@ def test_each_plugin_gets_what_the_one_before_gave(bench):
     plugin = bench.with_library(REPLACE)
     assert value_after(bench, f"{plugin} 1 2", f"{plugin} 2 3") == "3"
     assert value_after(bench, f"{plugin} 2 3", f"{plugin} 1 2") == "2"
+
+
+def output_after(compiler, folder, source, body, emit, **options):
+    bench = Bench(compiler, folder)
+    bench.write({"sample.py": source})
+    done = bench.compile(bench.with_library(body), emit=emit, flags=["-O0"], **options)
+    return compiler.python.run("-c", "import sample", path=[folder / "out"]).stdout, done.stderr
+
+
+@pytest.mark.parametrize("emit", ["pyc", "module"])
+def test_code_at_the_start_of_every_block(compiler, tmp_path, emit):
+    source = """
+        def scan(items):
+            for item in items:
+                try:
+                    yield 6 // item
+                except ZeroDivisionError:
+                    yield [x for x in items if None]
+        print(*scan([2, 0]), sum(x for x in (1, 2)), 7 in seen)
+    """
+    body = """
+        start = module.functions[0].at_start()
+        start.add("store_global", start.add("build_set"), name="seen")
+        for function in module.functions[1:]:
+            for block in function.blocks:
+                if code := block.at_start():
+                    add = code.add("get_attr", code.add("load_global", name="seen"), name="add")
+                    code.add("call", add, code.constant(7))
+    """
+    assert output_after(compiler, tmp_path, source, body, emit) == ("3 [] 3 True\n", "")
+
+
+@pytest.mark.parametrize("emit", ["pyc", "module"])
+def test_code_before_a_generator_is_made(compiler, tmp_path, emit):
+    if compiler.python.version[:2] < (3, 15):
+        pytest.skip("nothing runs that early")
+    source = "def f():\n    g = (x for x in 'ab')\n    print('made')\n    print(*g)\nf()"
+    body = """
+        (start,) = [op for op in module.functions[-1].ops if op.name == "start_generator"]
+        code = start.before()
+        code.add("call", code.add("load_global", name="print"), code.constant("early"))
+    """
+    output, errors = output_after(compiler, tmp_path, source, body, emit, strict=False)
+    assert output == "early\nmade\na b\n"
+    assert ("keeps its bytecode: code has been put before" in errors) == (emit == "module")
+
+
+def test_a_failure_to_translate_the_rewritten_module_names_the_plugin(bench):
+    plugin = bench.with_library("module.json['image'] = 'KCgo'")  # The source becomes `(((`.
+    assert bench.error(plugin).startswith(f"cannot compile the IR that plugin '{plugin}' changed")
+
+
+def test_a_cell_has_to_be_stored_where_it_was_made(bench):
+    bench.write({"sample.py": "def f(x):\n    return lambda: x"})
+    body = """
+        code = module.functions[1].at_start()
+        code.add("make_cell", code.add("load_local", number=0))
+    """
+    assert "a store_local has to come next" in bench.error(bench.with_library(body), emit="pyc")
 
 
 def test_constants_of_every_kind(bench):

@@ -109,6 +109,16 @@ def test_diagnostics_are_in_the_order_of_their_lines(bench):
     ]
 
 
+def test_null_stands_for_what_is_left_out(bench):
+    plugin = bench.by_hand("""
+        request = begin()
+        ask("report", severity="note", message="whole", line=None)
+        send(id=request, result={"module": None, "dependencies": None, "cacheable": None})
+    """)
+    (message,) = bench.messages(plugin)
+    assert message.startswith("sample.py: note: whole [")
+
+
 def test_an_error_fails_the_build(bench):
     assert bench.error(bench.with_library("module.error(3, 'no')", "final")) == "no [mine]"
 

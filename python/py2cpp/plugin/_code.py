@@ -24,6 +24,16 @@ class Block:
         """The last is the terminator. To add to them, use a Builder."""
         return [Op(self, json) for json in self.json["ops"]]
 
+    def at_start(self) -> Builder | None:
+        """For what has to run first. None if the block only carries an exception to its handler.
+
+        In a generator's entry, that is when the generator is first advanced.
+        """
+        ops = self.ops
+        after_start = (place + 1 for place, op in enumerate(ops) if op.name == "start_generator")
+        free = (op for op in ops[next(after_start, 0) :] if not op.is_attached)
+        return next((op.before() for op in free), None)
+
     def __repr__(self) -> str:
         return f"<Block {self.id} of {self.function.name}>"
 
@@ -61,6 +71,11 @@ class Op:
     def constant(self) -> str:
         """For an operation whose number is a constant: that literal, or that name."""
         return str(self.block.function.module.json["constants"][self.json["number"]]["text"])
+
+    @property
+    def is_attached(self) -> bool:
+        """Whether bytecode needs it right after what it follows, so nothing can go before it."""
+        return self.id in self.block.function.attached_ids
 
     def before(self) -> Builder:
         return Builder(self)

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from py2cpp.plugin._attachment import find_attached
 from py2cpp.plugin._channel import Channel, Json
 from py2cpp.plugin._code import Block, Builder, Constant, Op
 from py2cpp.plugin._facts import Class, Field, Local, Loop, Parameter, Signature, Typed, types_of
@@ -148,9 +149,13 @@ class Function:
 
     def at_start(self) -> Builder:
         """For what has to run first, at `frontend`: in a generator, when that is first advanced."""
-        ops = self.blocks[0].ops
-        after_start = (place + 1 for place, op in enumerate(ops) if op.name == "start_generator")
-        return ops[next(after_start, 0)].before()
+        code = self.blocks[0].at_start()
+        assert code, "nothing comes before the entry, so its first operation is not attached"
+        return code
+
+    @cached_property
+    def attached_ids(self) -> set[int]:
+        return find_attached(self.json["blocks"])
 
     @cached_property
     def _values(self) -> dict[int, Op]:
