@@ -231,7 +231,7 @@ BlockWriter::Destinations BlockWriter::destinations_of(const Op* state) const {
 }
 
 void BlockWriter::append_handed_over(const Op* value, Expression& call) {
-  const bool is_stolen = value->is(Opcode::UnmadeInstance, Opcode::UnmadeTuple) ||
+  const bool is_stolen = (value->is_unmade() && !value->is(Opcode::UnmadeMethod)) ||
                          (value->type.is_object() && ir::is_owned(value));
   call.text += is_stolen ? ", py::stolen(" : ", ";
   call.append(value->is_unmade() ? mention(unmade_.lookup(value)) : speller_.value(value));

@@ -8,6 +8,7 @@
 #include "frontend/preloader/class_shapes.h"
 #include "frontend/preloader/names.h"
 #include "frontend/preloader/values.h"
+#include "ir/machine_types.h"
 #include "ir/parser.h"
 #include "ir/passes/hints.h"
 #include "llvm/ADT/STLExtras.h"
@@ -75,7 +76,9 @@ class Preloader {
   Type unbound_global(const std::string& name) {
     const Meaning meaning = names_.resolve_global(name, module_);
     if (!names_.is_builtin(name)) {
-      return meaning.external.empty() ? values_.of_meaning(meaning) : Kind::Object;
+      const bool is_sure =
+          meaning.external.empty() || meaning.external.starts_with(ir::types_module);
+      return is_sure ? values_.of_meaning(meaning) : Kind::Object;
     }
     const bool may_be_hidden =
         is_often_replaced(name) &&

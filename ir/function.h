@@ -67,7 +67,8 @@ struct Op {
 
   /// Whether it stands in a state for an object that only an exit makes.
   bool is_unmade() const {
-    return is(Opcode::UnmadeInstance, Opcode::UnmadeTuple, Opcode::UnmadeMethod);
+    return is(Opcode::UnmadeInstance, Opcode::UnmadeTuple, Opcode::UnmadeMethod, Opcode::UnmadeInt,
+              Opcode::UnmadeItem);
   }
 
   /// Visits the operands, the state and the edges' arguments, but not the cleanup.

@@ -164,6 +164,8 @@ Region Memory::region_of(const Op* read) const {
       return Region::Nothing;
     case Opcode::GuardRecord:
     case Opcode::GuardMaker:
+    case Opcode::GuardMachineType:
+    case Opcode::GuardReadsAsList:
     case Opcode::GuardInlined:
     case Opcode::PeekCallee:
     case Opcode::PeekInitializer:
@@ -228,6 +230,7 @@ Changes Memory::changes_of(const Op* op) const {
     case Opcode::UpdateCell:
       return {.cells = true};
     case Opcode::ListUpdateInt:
+    case Opcode::ListUpdateWord:
     case Opcode::ListUpdateFloat:
     case Opcode::ListUpdateBool:
     case Opcode::BytesSet:

@@ -28,6 +28,8 @@ std::vector<OpInfo> read_rows() {
 #include "ir/ops.def"
 // The registry comes second.
 #include "ir/fast_paths.def"
+// Then what py2cpp_types needs.
+#include "ir/machine_types.def"
 // The operations on arrays come last.
 #include "ir/arrays.def"
   };

@@ -122,6 +122,9 @@ Op* Rewriter::unbox(Op* object, Type machine, bool keeps_identity) {
   if (machine.is(Kind::U64) && object->is(Opcode::Box) && object->type.is(Kind::Int)) {
     return emit(Opcode::IntToWord, object->operands);
   }
+  if (machine.is(Kind::I64) && object->is(Opcode::Box) && object->type.is(Kind::Word)) {
+    return emit(Opcode::IntOfWord, object->operands);
+  }
   bool rejects_nan = keeps_identity && machine.is(Kind::F64);
   Op* guard = emit(rejects_nan ? Opcode::UnboxNonNan : Opcode::Unbox, {object});
   if (keeps_identity && has_float_dtype(machine)) guard->code = Opcode::NpUnboxNonNan;

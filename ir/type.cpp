@@ -77,11 +77,14 @@ Type join_different(Type left, Type right) {
   if (is_number(left) && is_number(right)) return Kind::Number;
   if (either(Kind::NpScalar, Kind::NpNumber)) return join_with_numpy(left, right);
   if (both(Kind::Char, Kind::Str)) return Kind::Str;
-  bool same_shape = left.kind() == right.kind() && left.name() == right.name();
+  bool same_shape =
+      left.kind() == right.kind() && (left.name() == right.name() || left.is(Kind::List));
   if (same_shape &&
       (!left.is(Kind::Record) || left.arguments().size() == right.arguments().size())) {
     return join_arguments(left, right);
   }
+  if (both(Kind::List, Kind::CheckedList))
+    return {Kind::CheckedList, {join(left.item(), right.item())}};
   if (both(Kind::Tuple, Kind::Record)) return {Kind::Tuple, {join(left.item(), right.item())}};
   return Kind::Object;
 }
@@ -158,7 +161,7 @@ Type Type::item() const {
   if (is(Kind::Str, Kind::Char)) return Kind::Char;
   if (is(Kind::Bytes, Kind::Range)) return Kind::Int;
   if (is(Kind::List, Kind::Tuple, Kind::Set, Kind::Dict, Kind::Sequence, Kind::Iterable,
-         Kind::NdArray, Kind::Buffer)) {
+         Kind::NdArray, Kind::Buffer, Kind::CheckedList)) {
     return argument(0);
   }
   if (!is(Kind::Record)) return Kind::Object;

@@ -11,72 +11,73 @@
 namespace py2cpp::ir {
 
 /// KIND(Enumerator, name). The comments say what a type's arguments and name hold.
-#define PY2CPP_TYPE_KINDS(KIND)                                                      \
-  KIND(Never, "never") /* The bottom of the lattice. */                              \
-  KIND(Void, "void")                                                                 \
-  /* Machine values. */                                                              \
-  KIND(I64, "i64")                                                                   \
-  KIND(U64, "u64")                                                                   \
-  KIND(F64, "f64")                                                                   \
-  KIND(C128, "c128") /* Both parts are finite. */                                    \
-  KIND(Bit, "bit")                                                                   \
-  KIND(CodePoint, "code_point")                                                      \
-  KIND(NpValue, "np_value") /* Of an np_scalar with this name. */                    \
-  KIND(NpMixed, "np_mixed") /* Of an np_number with this name. */                    \
-  KIND(Result, "result")    /* [machine type]: that, or an object. */                \
-  KIND(Method, "method")                                                             \
-  KIND(Loop, "loop")                                                                 \
-  KIND(RangeLoop, "range_loop")                                                      \
-  KIND(Fields, "fields")                                                             \
-  KIND(View, "view")          /* [machine type] */                                   \
-  KIND(NpView, "np_view")     /* [np_value]; the name is the rank, in decimal. */    \
-  KIND(NpLine, "np_line")     /* [np_value]; the name is fixed, dense or strided. */ \
-  KIND(NpBackup, "np_backup") /* [np_value] */                                       \
-  KIND(NpErrors, "np_errors")                                                        \
-  KIND(NpTrial, "np_trial")                                                          \
-  KIND(Items, "items") /* Of a buffer. */                                            \
-  KIND(Gil, "gil")                                                                   \
-  KIND(State, "state")                                                               \
-  /* Types of C and C++. */                                                          \
-  KIND(Scalar, "scalar")       /* The number type with this name, such as int32. */  \
-  KIND(Array, "array")         /* [item]; the name is its length, in decimal. */     \
-  KIND(Struct, "struct")       /* The one with this name in Module::classes. */      \
-  KIND(Pointer, "pointer")     /* [pointee] */                                       \
-  KIND(Signature, "signature") /* [result, parameters...] */                         \
-  /* Objects. Those from None to Range are of exactly that class. */                 \
-  KIND(Object, "object") /* The top of the lattice. */                               \
-  KIND(None, "none")                                                                 \
-  KIND(Bool, "bool")                                                                 \
-  KIND(Int, "int")   /* Fits int64_t. */                                             \
-  KIND(Word, "word") /* An int that fits uint64_t. */                                \
-  KIND(Big, "big")   /* An int of any size. */                                       \
-  KIND(Float, "float")                                                               \
-  KIND(Complex, "complex")                                                           \
-  KIND(Char, "char") /* A str of length one. */                                      \
-  KIND(Str, "str")                                                                   \
-  KIND(Bytes, "bytes")   /* As a hint, or a bytearray. */                            \
-  KIND(List, "list")     /* [item] */                                                \
-  KIND(Tuple, "tuple")   /* [item] */                                                \
-  KIND(Record, "record") /* [items...]: a tuple of fixed length. */                  \
-  KIND(Set, "set")       /* [item] */                                                \
-  KIND(Dict, "dict")     /* [key, value] */                                          \
-  KIND(Range, "range")                                                               \
-  KIND(Number, "number")      /* An int or a float. */                               \
-  KIND(NpScalar, "np_scalar") /* NumPy's scalar of the dtype with this name. */      \
-  KIND(NpNumber, "np_number") /* That, or a Python number that adapts to it. */      \
-  KIND(NdArray, "ndarray")    /* [np_scalar] */                                      \
-  KIND(Buffer, "buffer")      /* [item]: an array.array or a memoryview. */          \
-  KIND(Sequence, "sequence")  /* [item]: anything that is indexed or iterated. */    \
-  KIND(Iterable, "iterable")  /* [item] */                                           \
-  KIND(Callable, "callable")  /* [result] */                                         \
-  KIND(Optional, "optional")  /* [type] */                                           \
-  KIND(Unbound, "unbound")    /* [type]: a local that may have no value. */          \
-  KIND(Instance, "instance")  /* Of the class with this name, or of a subclass. */   \
-  KIND(Class, "class")        /* The class with this name. */                        \
-  KIND(Function, "function")  /* The function with this name. */                     \
-  KIND(Bound, "bound")        /* The function with this name, bound to an object. */ \
-  KIND(Cell, "cell")          /* The closure cell with this name. */                 \
-  KIND(External, "external")  /* By dotted name: math, math.sqrt, builtins.len. */
+#define PY2CPP_TYPE_KINDS(KIND)                                                            \
+  KIND(Never, "never") /* The bottom of the lattice. */                                    \
+  KIND(Void, "void")                                                                       \
+  /* Machine values. */                                                                    \
+  KIND(I64, "i64")                                                                         \
+  KIND(U64, "u64")                                                                         \
+  KIND(F64, "f64")                                                                         \
+  KIND(C128, "c128") /* Both parts are finite. */                                          \
+  KIND(Bit, "bit")                                                                         \
+  KIND(CodePoint, "code_point")                                                            \
+  KIND(NpValue, "np_value") /* Of an np_scalar with this name. */                          \
+  KIND(NpMixed, "np_mixed") /* Of an np_number with this name. */                          \
+  KIND(Result, "result")    /* [machine type]: that, or an object. */                      \
+  KIND(Method, "method")                                                                   \
+  KIND(Loop, "loop")                                                                       \
+  KIND(RangeLoop, "range_loop")                                                            \
+  KIND(Fields, "fields")                                                                   \
+  KIND(View, "view")          /* [machine type] */                                         \
+  KIND(NpView, "np_view")     /* [np_value]; the name is the rank, in decimal. */          \
+  KIND(NpLine, "np_line")     /* [np_value]; the name is fixed, dense or strided. */       \
+  KIND(NpBackup, "np_backup") /* [np_value] */                                             \
+  KIND(NpErrors, "np_errors")                                                              \
+  KIND(NpTrial, "np_trial")                                                                \
+  KIND(Items, "items") /* Of a buffer. */                                                  \
+  KIND(Gil, "gil")                                                                         \
+  KIND(State, "state")                                                                     \
+  /* Types of C and C++. */                                                                \
+  KIND(Scalar, "scalar")       /* The number type with this name, such as int32. */        \
+  KIND(Array, "array")         /* [item]; the name is its length, in decimal. */           \
+  KIND(Struct, "struct")       /* The one with this name in Module::classes. */            \
+  KIND(Pointer, "pointer")     /* [pointee] */                                             \
+  KIND(Signature, "signature") /* [result, parameters...] */                               \
+  /* Objects. Those from None to Range are of exactly that class. */                       \
+  KIND(Object, "object") /* The top of the lattice. */                                     \
+  KIND(None, "none")                                                                       \
+  KIND(Bool, "bool")                                                                       \
+  KIND(Int, "int")   /* Fits int64_t. */                                                   \
+  KIND(Word, "word") /* An int that fits uint64_t. */                                      \
+  KIND(Big, "big")   /* An int of any size. */                                             \
+  KIND(Float, "float")                                                                     \
+  KIND(Complex, "complex")                                                                 \
+  KIND(Char, "char") /* A str of length one. */                                            \
+  KIND(Str, "str")                                                                         \
+  KIND(Bytes, "bytes")   /* As a hint, or a bytearray. */                                  \
+  KIND(List, "list")     /* [item]; in an annotation, a name such as int8. */              \
+  KIND(Tuple, "tuple")   /* [item] */                                                      \
+  KIND(Record, "record") /* [items...]: a tuple of fixed length. */                        \
+  KIND(Set, "set")       /* [item] */                                                      \
+  KIND(Dict, "dict")     /* [key, value] */                                                \
+  KIND(Range, "range")                                                                     \
+  KIND(Number, "number")            /* An int or a float. */                               \
+  KIND(NpScalar, "np_scalar")       /* NumPy's scalar of the dtype with this name. */      \
+  KIND(NpNumber, "np_number")       /* That, or a Python number that adapts to it. */      \
+  KIND(NdArray, "ndarray")          /* [np_scalar] */                                      \
+  KIND(Buffer, "buffer")            /* [item]: an array.array or a memoryview. */          \
+  KIND(CheckedList, "checked_list") /* [item]: it is read as a list is. */                 \
+  KIND(Sequence, "sequence")        /* [item]: anything that is indexed or iterated. */    \
+  KIND(Iterable, "iterable")        /* [item] */                                           \
+  KIND(Callable, "callable")        /* [result] */                                         \
+  KIND(Optional, "optional")        /* [type] */                                           \
+  KIND(Unbound, "unbound")          /* [type]: a local that may have no value. */          \
+  KIND(Instance, "instance")        /* Of the class with this name, or of a subclass. */   \
+  KIND(Class, "class")              /* The class with this name. */                        \
+  KIND(Function, "function")        /* The function with this name. */                     \
+  KIND(Bound, "bound")              /* The function with this name, bound to an object. */ \
+  KIND(Cell, "cell")                /* The closure cell with this name. */                 \
+  KIND(External, "external")        /* By dotted name: math, math.sqrt, builtins.len. */
 
 enum class Kind : uint8_t {
 #define KIND(enumerator, name) enumerator,

@@ -58,6 +58,12 @@ bool takes_constant_time(const Op* op) {
                  Opcode::StrIsAlnum, Opcode::StrIsSpace);
 }
 
+llvm::StringRef plain_operation(const Op* op) {
+  llvm::StringRef text = op->text;
+  text.consume_front("inplace_");
+  return text;
+}
+
 llvm::ArrayRef<Op*> indexes_of(const Op* access) {
   if (!access->is(Opcode::NpRead, Opcode::NpWrite, Opcode::ItemsRead, Opcode::ItemsWrite))
     return {};

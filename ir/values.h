@@ -37,6 +37,9 @@ bool is_unboxing(const Op* op);
 /// Whether its time does not depend on the size of its operands, given that it runs no code.
 bool takes_constant_time(const Op* op);
 
+/// The text of a binary or a unary, without `inplace_`.
+llvm::StringRef plain_operation(const Op* op);
+
 /// Whether it is one of arrays.def.
 inline bool is_array_op(const Op* op) { return op->code >= Opcode::NpView; }
 /// Of a read or a write of an array or a buffer, and none of anything else.

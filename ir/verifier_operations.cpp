@@ -26,6 +26,8 @@ bool fits(const Op& value, llvm::StringRef word) {
 std::optional<bool> fits_by_exception(const Op& op, size_t index, const Function& function) {
   const Op& operand = *op.operands[index];
   if (op.is(Opcode::State) && index == 0) return operand.is(Opcode::Locals);
+  if (operand.type.is(Kind::U64) && op.is(Opcode::UpdateField, Opcode::UpdateGlobal))
+    return index + 1 == op.operands.size();
   if (operand.is_unmade()) return op.is(Opcode::State, Opcode::Locals);
   if (op.is(Opcode::Return) && function.result_type.is(Kind::Result)) {
     return operand.type.is_object() || operand.type == function.result_type.argument(0);

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 import tempfile
 from dataclasses import asdict
@@ -16,10 +15,9 @@ from race.results import Row, by_set, mean_speed_up, succeeded
 
 
 def run_race(arguments: argparse.Namespace, baseline: Baseline) -> list[Row]:
-    build_dir = Path(os.environ.get("PY2CPP_BUILD_DIR") or suite.ROOT.parent / "build").resolve()
     rows = []
     with tempfile.TemporaryDirectory(prefix="py2cpp-race-") as scratch:
-        workshop = Workshop(baseline, build_dir, Path(scratch))
+        workshop = Workshop(baseline, suite.BUILD_DIR, Path(scratch))
         for number, benchmark in enumerate(arguments.only, start=1):
             print(f"[{number}/{len(arguments.only)}] {benchmark.name}", file=sys.stderr)
             rows.append(

@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import os
 import statistics
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from race.suite import ROOT
+from race.suite import BUILD_DIR, ROOT
 
 KERNELS = {path.stem: path for path in sorted((ROOT / "arrays").glob("*.py"))}
 SEED = 1
@@ -49,7 +48,7 @@ def load(name: str, path: Path) -> ModuleType:
 
 
 def compile_kernel(name: str, folder: Path, processor: str | None) -> Kernel:
-    compiler = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT.parent / "build") / "bin/py2cpp"
+    compiler = BUILD_DIR / "bin/py2cpp"
     flags = ["--python", sys.executable, "--strict", "--quiet"]
     flags += ["--march", processor] if processor else []
     subprocess.run([compiler, KERNELS[name], "-o", folder, *flags], check=True)

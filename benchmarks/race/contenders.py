@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -57,11 +57,11 @@ def download(requirement: str, workshop: Workshop) -> Path:
     return build_cached(None, command, "pip", name, workshop)
 
 
-def run_py2cpp(source: Path, workshop: Workshop) -> None:
+def run_py2cpp(source: Path, workshop: Workshop, headers: Sequence[Path] = ()) -> None:
     compiler = workshop.build_dir / "bin" / "py2cpp"
     options = ["-o", str(workshop.scratch), "--python", workshop.baseline.executable, "--strict"]
     settings = {"PY2CPP_CACHE_DIR": str(workshop.cache)} if workshop.cache else {}
-    run_tool([str(compiler), str(source), *options], workshop.scratch, **settings)
+    run_tool([*map(str, [compiler, *headers, source]), *options], workshop.scratch, **settings)
 
 
 def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
@@ -69,7 +69,7 @@ def use_source(benchmark: Benchmark, _workshop: Workshop) -> Program:
 
 
 def build_with_py2cpp(benchmark: Benchmark, workshop: Workshop) -> Program:
-    run_py2cpp(benchmark.source, workshop)
+    run_py2cpp(benchmark.source, workshop, benchmark.headers)
     return Program("extension", workshop.scratch / workshop.extension_name(benchmark), benchmark)
 
 
@@ -96,6 +96,9 @@ def build_twin(benchmark: Benchmark, workshop: Workshop) -> Program | None:
     library = f"{benchmark.name}.so"
     command = [CXX, *TWIN_FLAGS, benchmark.twin.name, "-o", library]
     toolchain = run_tool([CXX, "--version"], workshop.scratch)
+    for header in benchmark.headers:
+        command.append(f"-I{header.parent}")
+        toolchain += header.read_text(encoding="utf-8")
     path = build_cached(benchmark.twin, command, toolchain, library, workshop)
     return Program("library", path, benchmark)
 

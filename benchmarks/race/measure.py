@@ -20,6 +20,7 @@ class Program:
     kind: Literal["source", "extension", "library"]
     path: Path
     benchmark: Benchmark
+    import_path: tuple[Path, ...] = ()
 
 
 def time_once(program: Program, python: str, scale: int) -> Lap:
@@ -46,6 +47,7 @@ def launch(
         command += ["--user", str(program.benchmark.source)]
     if program.benchmark.inputs:
         command += ["--inputs", str(program.benchmark.inputs)]
+    command += [f"--path={folder}" for folder in program.import_path]
     done = subprocess.run(
         command, env=inherited | settings, capture_output=True, text=True, check=False
     )

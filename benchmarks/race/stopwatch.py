@@ -48,6 +48,7 @@ def load_library(path: Path) -> Callable[[int], str]:
 def prepare(options: argparse.Namespace) -> Callable[[], str]:
     """Do all that is not timed, and return the rest."""
     kind, path, scale = options.kind, options.path, options.scale
+    sys.path += options.folders
     if options.script:
         return lambda: run_script(kind, path, scale)
     if options.user:
@@ -72,6 +73,7 @@ def main() -> None:
     parser.add_argument("--script", action="store_true", help="time the import itself")
     parser.add_argument("--inputs", metavar="FILE", help="its make(scale) gives more arguments")
     parser.add_argument("--user", type=Path, metavar="FILE", help="has the run() for a package")
+    parser.add_argument("--path", action="append", default=[], dest="folders", help="for imports")
     work = prepare(parser.parse_args())
     start = time.process_time()
     checksum = work()

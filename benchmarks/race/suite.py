@@ -1,11 +1,13 @@
 """Finds the benchmark programs."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+BUILD_DIR = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT.parent / "build").resolve()
 SETS = ("kernels", "apps", "styles", "packages")
 
 
@@ -25,6 +27,13 @@ class Benchmark:
     def twin(self) -> Path:
         """Where the hand-written C++ version is, if there is one."""
         return self.source.with_suffix(".cpp")
+
+    @property
+    def headers(self) -> list[Path]:
+        """Those beside it that it imports. The twin may include them."""
+        text = self.source.read_text(encoding="utf-8")
+        imported = re.findall(r"^(?:from|import) (\w+)", text, re.M)
+        return [path for path in sorted(self.source.parent.glob("*.hpp")) if path.stem in imported]
 
     @property
     def inputs(self) -> Path | None:

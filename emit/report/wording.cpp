@@ -152,6 +152,8 @@ std::string annotation_for(Type type) {
                                             : "np.ndarray";
     case Kind::Buffer:
       return subscripted("array", type.arguments());
+    case Kind::CheckedList:
+      return subscripted("CheckedList", type.arguments());
     case Kind::Sequence:
       return subscripted("Sequence", type.arguments());
     case Kind::Iterable:

@@ -32,11 +32,11 @@ bool costs_next_to_nothing(const Op* op) {
 
 /// These may run code, but what they do does not depend on a type that is unknown.
 bool is_undispatched(const Op* op) {
-  return op->is(Opcode::Construct, Opcode::ListSet, Opcode::SetListSlice, Opcode::CopySlice,
-                Opcode::StoreCell, Opcode::DeleteCell, Opcode::LoadGlobal, Opcode::StoreGlobal,
-                Opcode::DeleteGlobal, Opcode::Yield, Opcode::Raise, Opcode::Caught, Opcode::GetIter,
-                Opcode::Iterate, Opcode::IterateObject, Opcode::BuildDict, Opcode::BuildKeyedDict,
-                Opcode::BuildSet);
+  return op->is(Opcode::Construct, Opcode::ListSet, Opcode::PackedSet, Opcode::SetListSlice,
+                Opcode::CopySlice, Opcode::StoreCell, Opcode::DeleteCell, Opcode::LoadGlobal,
+                Opcode::StoreGlobal, Opcode::DeleteGlobal, Opcode::Yield, Opcode::Raise,
+                Opcode::Caught, Opcode::GetIter, Opcode::Iterate, Opcode::IterateObject,
+                Opcode::BuildDict, Opcode::BuildKeyedDict, Opcode::BuildSet);
 }
 
 }  // namespace

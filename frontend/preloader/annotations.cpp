@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ir/dtypes.h"
+#include "ir/machine_types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -112,6 +113,11 @@ Type Annotations::read_named(const Term& head, Arguments arguments, const Scope&
   if (meaning.external == "random.Random") return Type::named(Kind::External, "random");
   if (llvm::StringRef name = meaning.external; name.consume_front("numpy."))
     return read_numpy(name, arguments, where);
+  if (const std::optional<Kind> kind = ir::checked_kind(meaning.external))
+    return read_generic(*kind, arguments, where);
+  if (auto [module, name] = llvm::StringRef(meaning.external).split('.');
+      module == ir::types_module)
+    return or_object(ir::machine_number(name));
   if (!meaning.definition) return read_standard(standard_part(meaning.external), arguments, where);
   const bool is_class = meaning.definition->form == Scope::Form::Class;
   return is_class ? instance_of(*meaning.definition) : Kind::Object;
@@ -205,7 +211,10 @@ Type Annotations::read_tuple(Arguments items, const Scope& where) {
 Type Annotations::read_generic(Kind kind, Arguments arguments, const Scope& where) {
   std::vector<Type> types(kind == Kind::Dict ? 2 : 1, Kind::Object);
   for (auto [type, argument] : llvm::zip(types, arguments)) type = or_object(read(argument, where));
-  return {kind, types};
+  if (kind != Kind::List || arguments.size() != 1) return {kind, types};
+  const Type item = Type::named(Kind::External, names_.resolve(arguments[0], where).external);
+  const llvm::StringRef packing = ir::machine_type_in(item);
+  return Type::named(kind, ir::is_narrow(packing) ? packing : "", types);
 }
 
 Type Annotations::read_self(const Scope& where) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/foreign.h"
+#include "ir/machine_types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -116,6 +117,8 @@ Meaning Names::resolve_exported(const std::string& name, const Scope& module) {
     for (const std::string& imported : source.star_imports) {
       if (const Scope* found = find_module(imported)) sources.insert(found);
       if (imported == "typing" || imported == "collections.abc") guess.external = "typing." + name;
+      if (imported == ir::types_module && ir::is_in_types_module(name))
+        return {.external = (ir::types_module + "." + name).str()};
     }
   }
   return guess;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frontend/preloader/arithmetic.h"
+#include "ir/machine_types.h"
 #include "ir/passes/hints.h"
 #include "ir/passes/numpy_hints.h"
 #include "llvm/ADT/STLExtras.h"
@@ -234,6 +235,7 @@ Type Values::of_call(const Term& call, const Scope& where) {
   const Term& callee = call.operands[0];
   const Meaning meaning =
       names_.resolve(callee.form == Form::Subscript ? callee.operands[0] : callee, where);
+  if (ir::checked_kind(meaning.external)) return annotations_.read(callee, where);
   if (!meaning.definition) return of_library_call(call, meaning.external, where);
   const Type type = of_definition(*meaning.definition);
   if (type.is(Kind::Class)) return annotations_.instance_of(*meaning.definition);

@@ -17,7 +17,7 @@ Path = tuple[str, ...]  # The parts of a dotted name.
 # Where a module may be, in the order that type checkers look.
 FILE_ENDINGS = ("/__init__.pyi", "/__init__.py", ".pyi", ".py")
 # The preloader goes by the names in these, not by their source.
-KNOWN_MODULES = sys.stdlib_module_names | {"numpy", "typing_extensions"}
+KNOWN_MODULES = sys.stdlib_module_names | {"numpy", "py2cpp_types", "typing_extensions"}
 # In the stub of a header: a function's name, and the IR's type for the ways to call it.
 DIRECT_CALLS = re.compile(r"^# py2cpp: (\S+) (.*\S)", re.MULTILINE)
 

@@ -1,4 +1,5 @@
 // Decides which parameters and results cross calls as machine values.
+#include "ir/machine_types.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -16,8 +17,11 @@ bool computes_with(const Op* user, const Op* value) {
   }
   if (user->is(Opcode::GetItem, Opcode::SetItem)) {
     const Op* container = user->operands[user->operands.size() - 2];
-    return user->operands.back() == value && container->hint.is(Kind::List, Kind::Str, Kind::Bytes);
+    return user->operands.back() == value &&
+           container->hint.is(Kind::List, Kind::CheckedList, Kind::Str, Kind::Bytes);
   }
+  // An int that is only wrapped, such as a seed, may well be large.
+  if (!machine_type_called(user).empty()) return value->hint.is(Kind::Word, Kind::Float);
   Type callee = user->is(Opcode::Call) ? user->operands[0]->hint : Kind::Object;
   return callee.is(Kind::External) &&
          (callee.name() == "builtins.range" || callee.name().starts_with("math."));

@@ -80,6 +80,7 @@ class Promotion {
       case Opcode::UpdateCell:
         return value->is(Opcode::PeekCell, Opcode::LoadCell);
       case Opcode::ListUpdateInt:
+      case Opcode::ListUpdateWord:
       case Opcode::ListUpdateFloat:
       case Opcode::ListUpdateBool:
       case Opcode::StoreAt:

@@ -20,12 +20,15 @@ namespace {
 constexpr int64_t assumed_rounds = 8;
 
 bool updates_item(const Op* op) {
-  return op->is(Opcode::ListUpdateInt, Opcode::ListUpdateFloat, Opcode::ListUpdateBool);
+  return op->is(Opcode::ListUpdateInt, Opcode::ListUpdateWord, Opcode::ListUpdateFloat,
+                Opcode::ListUpdateBool);
 }
 
 /// Where a finaliser, a pause or an error could lead to unknown code, the run time reboxes.
 bool needs_all_boxes(const Op* op) {
   if (updates_item(op) ||
+      op->is(Opcode::Pack, Opcode::Escape, Opcode::PackedUpdate, Opcode::PackedAppend,
+             Opcode::PackedPop) ||
       op->is(Opcode::Poll, Opcode::PollAndTell, Opcode::StoreLocal, Opcode::ClearLocal,
              Opcode::KeepAlive, Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate,
              Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal, Opcode::UpdateCell,
@@ -42,7 +45,7 @@ bool needs_all_boxes(const Op* op) {
 llvm::StringRef way_of_reading(const Op* user) {
   switch (user->code) {
     case Opcode::Unbox:
-      return user->type.is(Kind::I64, Kind::F64, Kind::Bit) ? "exact" : "";
+      return user->type.is(Kind::I64, Kind::U64, Kind::F64, Kind::Bit) ? "exact" : "";
     case Opcode::UnboxNonNan:
       return "non_nan";
     case Opcode::UnboxReal:

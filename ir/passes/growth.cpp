@@ -55,6 +55,23 @@ bool grows(Op* product, const Function& function, const llvm::DenseSet<const Op*
 
 }  // namespace
 
+bool could_be_word(const Op* binary) {
+  const llvm::StringRef operation = operation_of(binary);
+  auto all_are = [&](auto... kinds) {
+    return llvm::all_of(binary->operands, [&](const Op* each) { return each->hint.is(kinds...); });
+  };
+  if (operation == "add" || operation == "sub") return all_are(Kind::Int, Kind::Word);
+  return (operation == "mul" || operation == "lshift") && all_are(Kind::Int);
+}
+
+bool is_cut_down_next(const Op* store, const Users& users) {
+  return llvm::all_of(users.of(store), [&](const Op* load) {
+    const Op* user = load->is(Opcode::LoadLocal) ? users.only(load) : nullptr;
+    return user && (user->is(Opcode::Call) || operation_of(user) == "bit_and" ||
+                    operation_of(user) == "mod");
+  });
+}
+
 std::vector<Op*> find_unbounded_growth(const Function& function) {
   // A variable that the loop tests, as in `while step < limit`, is taken to stay small.
   llvm::DenseSet<const Op*> compared;

@@ -21,8 +21,8 @@ bool passes_on(const Op* user) {
 
 bool may_make_nan(const Op* op) {
   return !op->is(Opcode::Parameter, Opcode::UnboxNonNan, Opcode::IntToFloat, Opcode::FloatOfInt,
-                 Opcode::IntTrueDiv, Opcode::ComplexPart, Opcode::ComplexAbs, Opcode::FloatMin,
-                 Opcode::FloatMax) &&
+                 Opcode::FloatOfWord, Opcode::IntTrueDiv, Opcode::ComplexPart, Opcode::ComplexAbs,
+                 Opcode::FloatMin, Opcode::FloatMax) &&
          op->info().effect != Effect::Constant;
 }
 

@@ -1,4 +1,5 @@
 // The hints of builtins, of a few standard modules, and of the methods of built-in types.
+#include "ir/machine_types.h"
 #include "ir/passes/hints.h"
 #include "ir/passes/numpy_hints.h"
 #include "llvm/ADT/STLExtras.h"
@@ -80,7 +81,8 @@ Type zipped(Arguments arguments) {
 
 Type backwards(Arguments arguments) {
   if (first(arguments).is(Kind::Never, Kind::Range)) return iterator_hint(first(arguments));
-  return stepped(first(arguments).is(Kind::List) ? "reversed" : "", an_item(arguments));
+  return stepped(first(arguments).is(Kind::List, Kind::CheckedList) ? "reversed" : "",
+                 an_item(arguments));
 }
 
 Type buffer_over(Arguments arguments) {
@@ -159,6 +161,9 @@ const LibraryRow rows[] = {
     {"list", "pop", an_item},
     {"list", "index count", always<Kind::Int>},
     {"list", "copy", first},
+    {"checked_list", "pop", an_item},
+    {"checked_list", "index count", always<Kind::Int>},
+    {"checked_list", "copy", first},
     {"set", "pop", an_item},
     {"set", "copy", first},
     {"dict", "get", dict_lookup},
@@ -184,7 +189,9 @@ llvm::StringMap<Rule> index_rows() {
 Type external_call_hint(llvm::StringRef name, Arguments arguments) {
   static const llvm::StringMap<Rule> rules = index_rows();
   Rule rule = rules.lookup(name);
-  return rule ? rule(arguments) : Kind::Object;
+  if (rule) return rule(arguments);
+  const llvm::StringRef machine_type = machine_type_in(Type::named(Kind::External, name));
+  return machine_type.empty() ? Kind::Object : machine_number(machine_type);
 }
 
 Type external_attribute_hint(llvm::StringRef owner, llvm::StringRef attribute) {

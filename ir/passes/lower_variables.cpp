@@ -60,7 +60,9 @@ void pass_numbers_unboxed(Op* op) {
     const llvm::StringRef word = op->info().operand(index);
     if (!word.starts_with("any|") || !operand->is(Opcode::Box)) continue;
     const Type machine = operand->operands[0]->type;
-    if (machine.is(Kind::I64) || (machine.is(Kind::F64) && word == "any|number")) {
+    const bool stores_word =
+        machine.is(Kind::U64) && op->is(Opcode::UpdateField, Opcode::UpdateGlobal);
+    if (machine.is(Kind::I64) || stores_word || (machine.is(Kind::F64) && word == "any|number")) {
       operand = operand->operands[0];
     }
   }

@@ -17,20 +17,26 @@ bool is_sequence(Type type) {
 
 Type as_operand(Type type) { return type.is(Kind::Bool) ? Kind::Int : type; }
 
-Type mask_hint(const Op* left, Type first, const Op* right, Type second) {
+Type mask_hint(const Module& module, const Op* left, Type first, const Op* right, Type second) {
   for (auto [op, type] : {std::pair(right, second), std::pair(left, first)}) {
+    if (constant_int(module, op).value_or(0) < 0) continue;
     if (op->is(Opcode::Constant, Opcode::LoadGlobal) && !type.is(Kind::Big)) return type;
   }
-  return first == second ? first : Kind::Big;
+  if (first.is(Kind::Big) || second.is(Kind::Big)) return Kind::Big;
+  return widen(first, second);
 }
 
 Type integer_hint(const Module& module, llvm::StringRef operation, const Op* left, Type first,
                   const Op* right, Type second) {
   std::optional<int64_t> amount = constant_int(module, right);
   if (operation == "true_div") return Kind::Float;
-  if (operation == "mod") return second.is(Kind::Int) ? Kind::Int : Kind::Big;
-  if (operation == "bit_and") return mask_hint(left, first, right, second);
-  if (operation == "rshift") return first;
+  const bool divides_word = first.is(Kind::Word) && !second.is(Kind::Big);
+  if (operation == "mod") return second.is(Kind::Int) || divides_word ? second : Kind::Big;
+  if (operation == "floor_div" && divides_word) return Kind::Word;
+  if (operation == "bit_and") return mask_hint(module, left, first, right, second);
+  // Two of what is left of such a word can be multiplied.
+  if (operation == "rshift")
+    return first.is(Kind::Word) && amount > widest_small_shift ? Kind::Int : first;
   if (operation == "bit_xor" || operation == "bit_or") return widen(first, second);
   if (!first.is(Kind::Int) || !second.is(Kind::Int)) return Kind::Big;
   if (operation == "pow") {
@@ -119,7 +125,7 @@ Type stepped(llvm::StringRef kind, Type item) {
 }
 
 llvm::StringRef iterator_kind(Type iterable) {
-  if (iterable.is(Kind::List, Kind::Tuple, Kind::Record)) return "sequence";
+  if (iterable.is(Kind::List, Kind::CheckedList, Kind::Tuple, Kind::Record)) return "sequence";
   if (iterable.is(Kind::Range)) return "range";
   return iterable.is(Kind::Iterable) ? iterable.argument(1).name() : "";
 }
@@ -139,6 +145,7 @@ Type item_hint(Type container, std::optional<int64_t> index) {
 
 Type slice_hint(Type container) {
   if (container.is(Kind::Char)) return Kind::Str;
+  if (container.is(Kind::CheckedList)) return {Kind::List, container.arguments()};
   if (container.is(Kind::Record)) return {Kind::Tuple, {container.item()}};
   return container.is(Kind::Never, Kind::Sequence, Kind::NdArray, Kind::Buffer) ||
                  is_sequence(container)

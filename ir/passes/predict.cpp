@@ -4,6 +4,7 @@
 // arguments, results, fields and cells, until nothing changes.
 #include "ir/binding.h"
 #include "ir/foreign.h"
+#include "ir/machine_types.h"
 #include "ir/passes/growth.h"
 #include "ir/passes/hints.h"
 #include "ir/passes/numpy_hints.h"
@@ -34,6 +35,7 @@ Type annotated(Type value, Type annotation) {
   if (annotation.is(Kind::Never, Kind::Object) || value.is(Kind::Never)) return value;
   if (annotation.present() == array_of(Kind::Never))
     return value.is(Kind::Object) ? array_of(scalar_named("float64")) : value;
+  if (annotation.present().is(Kind::Word) && value.is(Kind::Int)) return Kind::Word;
   bool says_more = value.kind() == annotation.present().kind() && !value.arguments().empty();
   if (says_more) return annotation.present();
   return value.is(Kind::Object) || annotation.is(Kind::Cell) ? annotation : value;
@@ -66,7 +68,13 @@ class Predictor {
       : module_(module), functions_(module), arrays_(module, functions_) {
     for_each_shared_hint([&](Type& hint) {
       if (!hint.is(Kind::Never)) declared_.insert(&hint);
+      if (hint.is(Kind::Word)) declared_words_.insert(&hint);
     });
+    for (const auto& function : module_.functions) {
+      for (const Local& local : function->locals) {
+        if (local.hint.is(Kind::Word)) declared_words_.insert(&local.hint);
+      }
+    }
     find_overridden_methods();
   }
 
@@ -169,11 +177,14 @@ class Predictor {
     changed_ |= std::exchange(hint, wider) != wider;
   }
 
-  /// For a hint that code elsewhere also feeds. An annotation stands, unless numbers belie it.
+  /// For a hint that code elsewhere also feeds. An annotation stands, unless numbers or
+  /// a checked list belie it.
   void share(Type& hint, Type more) {
     if (more.is(Kind::Char)) more = Kind::Str;
     if (!declared_.contains(&hint) || (is_number(hint) && is_number(more)))
       return absorb(hint, more);
+    if (hint.present().is(Kind::List) && more.present().is(Kind::CheckedList))
+      return absorb(hint, Type(Kind::CheckedList, {hint.present().item()}));
     // NumPy's scalars belie it too, and an array's dtype may have been left open.
     const Type both = widen(hint, more);
     const bool gives_dtype =
@@ -215,6 +226,7 @@ class Predictor {
   Type container_hint(const Op* op);
   Type attribute_hint(Type owner, const std::string& name);
   Type operator_hint(const Op* op);
+  bool is_declared_word(const Op* op);
   Type call_hint(const Op* call);
   Type result_of(Type callee, llvm::ArrayRef<Op*> arguments);
 
@@ -223,6 +235,8 @@ class Predictor {
   ArrayHints arrays_;
   bool has_numpy_ = imports_numpy(module_);
   llvm::DenseSet<const Type*> declared_;
+  llvm::DenseSet<const Type*> declared_words_;
+  std::map<const Function*, Users> users_;
   llvm::DenseSet<const Op*> growing_;
   llvm::StringSet<> overridden_;
   Function* function_ = nullptr;
@@ -390,6 +404,7 @@ Type Predictor::container_hint(const Op* op) {
     case Opcode::GetItem:
       if (first.is(Kind::Instance))
         return result_of(module_.member(first.name(), "__getitem__"), {});
+      if (first.is(Kind::External)) return checked_class_hint(first, op->operands[1]->hint);
       if (is_slice(module_, op->operands[1])) return slice_hint(first);
       return item_hint(first, constant_int(module_, op->operands[1]));
     case Opcode::GetSlice:
@@ -429,7 +444,23 @@ Type Predictor::operator_hint(const Op* op) {
     return result_of(operator_method(module_, op), {});
   }
   Type hint = binary_hint(module_, operation, op->operands[0], op->operands[1]);
+  if (!declared_words_.empty() && could_be_word(op) && is_declared_word(op)) return Kind::Word;
   return hint.is(Kind::Int) && growing_.contains(op) ? Kind::Big : hint;
+}
+
+/// Whether the result goes straight to a place that is annotated `uint64`.
+bool Predictor::is_declared_word(const Op* op) {
+  const Users& users = users_.try_emplace(function_, *function_).first->second;
+  const Op* user = users.only(op);
+  if (!user) return false;
+  if (user->is(Opcode::SetAttr)) {
+    const Type* field = field_hint(user->operands[1]->hint.present(), name_in(user));
+    return declared_words_.contains(field);
+  }
+  if (user->is(Opcode::Return)) return declared_words_.contains(&function_->result_hint);
+  if (!user->is(Opcode::StoreLocal)) return false;
+  return declared_words_.contains(&function_->locals[user->number].hint) &&
+         !is_cut_down_next(user, users);
 }
 
 Type Predictor::call_hint(const Op* call) {

@@ -107,7 +107,8 @@ void fold(Op* op, Rewriter& rewriter) {
     // Whatever made a NaN that is boxed gets a guard of its own, in guard-nans.
     if (Op* known = rewriter.known_unboxed(operand, op->type)) {
       rewriter.replace(known);
-    } else if (op->type.is(Kind::U64) && operand->is(Opcode::Box) && operand->type.is(Kind::Int)) {
+    } else if (op->type.is(Kind::I64, Kind::U64) && operand->is(Opcode::Box) &&
+               operand->type.is(Kind::Int, Kind::Word)) {
       rewriter.replace(rewriter.unbox(operand, op->type));
     }
   } else if (op->is(Opcode::Not) && operand->is(Opcode::Not)) {

@@ -34,6 +34,12 @@ bool may_be_int(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> operands) 
   return other->type.is(Kind::Float) || index == 1 || !hint_for(path, operands[0]).is(Kind::Float);
 }
 
+/// Whether a word that is too large for an int would be an error there anyway.
+bool takes_small_word(const OpInfo& path, size_t index) {
+  const bool is_subscript = path.replaces.ends_with("_item") && path.code != Opcode::GetItemAt;
+  return path.code == Opcode::BytesSet || (is_subscript && index + 1 == path.operands.size());
+}
+
 bool is_exactly(Type type, llvm::StringRef word) {
   if (word == "big") return type.is_integer();
   return name_of(type.kind()) == word || (word == "str" && type.is(Kind::Char)) ||
@@ -65,6 +71,7 @@ void Specialiser::run() {
     if (op->is(Opcode::Yield))
       suspended_.insert(op->state->operands.begin(), op->state->operands.end());
   });
+  find_wrapped();
   rewriter_.run([&](Op* op) { visit(op); });
 }
 
@@ -102,7 +109,7 @@ void Specialiser::specialise(Op* op) {
       return binary(op);
     case Opcode::Compare:
     case Opcode::Unary:
-      try_fast_path(op, op->text, op->operands);
+      if (!compute_wrapped(op) && !specialise_word(op)) try_fast_path(op, op->text, op->operands);
       return;
     case Opcode::Truth:
       if (!try_fast_path(op, "truth", op->operands)) truth(op);
@@ -173,11 +180,18 @@ bool Specialiser::fits_word(const OpInfo& path, size_t index, llvm::ArrayRef<Op*
   Type hint = hint_for(path, operands[index]);
   if (word == "any") return path.code != Opcode::GetItemAt || !hint.is(Kind::Dict, Kind::Object);
   if (word == "own") return true;
+  // Writes have to be checked.
+  if (word == "list" && hint.is(Kind::CheckedList)) return path.effect == Effect::Reads;
+  // A list of words stays of one kind, so that it can be flat.
+  if (index == 0 && hint.is(Kind::Int) && path.replaces == "set_item" &&
+      operands[1]->hint.present().item().is(Kind::Word))
+    return path.code == Opcode::ListUpdateWord;
   if (word == "real") {
     const bool meets_float =
         operands.size() == 1 || hint_for(path, operands[1 - index]).is(Kind::Float);
-    return hint.is(Kind::Float, Kind::Int) || (hint.is(Kind::Number) && meets_float);
+    return hint.is(Kind::Float, Kind::Int) || (hint.is(Kind::Number, Kind::Word) && meets_float);
   }
+  if (word == "int" && hint.is(Kind::Word)) return takes_small_word(path, index);
   if (word == "word" && hint.is(Kind::Int))
     return operands.size() == 2 && path.operand(1 - index) == word;
   if (word == "float" && is_comparison(path)) {
@@ -203,6 +217,8 @@ Op* Specialiser::convert(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> o
     }
     return rewriter_.emit(Opcode::IntToFloat, {rewriter_.unbox(operand, Kind::I64)});
   }
+  if (type.is(Kind::F64) && hint_for(path, operand).is(Kind::Word))
+    return rewriter_.emit(Opcode::FloatOfWord, {rewriter_.unbox(operand, Kind::U64)});
   if (word == "real" && !operand->type.is(Kind::Float) && may_be_int(path, index, operands)) {
     return rewriter_.emit(Opcode::UnboxReal, {operand});
   }
@@ -212,7 +228,12 @@ Op* Specialiser::convert(const OpInfo& path, size_t index, llvm::ArrayRef<Op*> o
 }
 
 void Specialiser::guard_type(Op* object, llvm::StringRef word) {
-  if (!is_exactly(object->type, word)) rewriter_.emit(Opcode::GuardType, {object}, 0, word);
+  if (is_exactly(object->type, word)) return;
+  if (word == "list" && object->hint.present().is(Kind::CheckedList)) {
+    rewriter_.emit(Opcode::GuardReadsAsList, {object});
+  } else {
+    rewriter_.emit(Opcode::GuardType, {object}, 0, word);
+  }
 }
 
 void Specialiser::take_fast_path(const OpInfo& path, llvm::ArrayRef<Op*> operands) {

@@ -24,7 +24,7 @@ bool is_plainly_inert(Type hint) {
 bool is_always_there(Type module, llvm::StringRef name) {
   if (!module.is(Kind::External)) return false;
   if (module.name() != "numpy")
-    return llvm::is_contained({"math", "heapq", "bisect"}, module.name());
+    return llvm::is_contained({"math", "heapq", "bisect", "py2cpp_types"}, module.name());
   return is_numpy_constant(name) || !numpy_function_hint(name, Kind::Float).is(Kind::Object);
 }
 

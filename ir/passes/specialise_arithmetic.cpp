@@ -21,13 +21,14 @@ llvm::StringRef wrapping_form(const Op* op) {
 }  // namespace
 
 void Specialiser::binary(Op* op) {
-  llvm::StringRef operation = op->text;
-  operation.consume_front("inplace_");
+  if (compute_wrapped(op)) return;
+  const llvm::StringRef operation = plain_operation(op);
   Op* left = op->operands[0];
   Op* right = op->operands[1];
   if (operation == "bit_and" && (narrow_mask(left, right) || narrow_mask(right, left))) return;
+  if (operation == "mul") unbox_count_of_packed(op);
   if (operation == "mod" && narrow_remainder(op)) return;
-  try_fast_path(op, operation, op->operands);
+  if (!specialise_word(op)) try_fast_path(op, operation, op->operands);
 }
 
 bool Specialiser::narrow_mask(Op* value, Op* mask) {
@@ -53,7 +54,8 @@ Op* Specialiser::low_bits(Op* value) {
     return rewriter_.emit(Opcode::WordLiteral, {}, module_.constants[value->number].bits);
   }
   llvm::StringRef form = wrapping_form(value);
-  if (form.empty()) return rewriter_.emit(Opcode::LowBits, {value});
+  // What is inside a machine type's call may be a long formula, which narrow-integers takes apart.
+  if (form.empty() || wrapped_.contains(value)) return rewriter_.emit(Opcode::LowBits, {value});
   return rewriter_.emit(Opcode::Wrapping,
                         {low_bits(value->operands[0]), low_bits(value->operands[1])}, 0, form);
 }

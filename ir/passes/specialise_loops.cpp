@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t highest_start = int64_t{1} << 32;
 
 llvm::StringRef loop_kind(Type hint) {
-  if (hint.is(Kind::List, Kind::Tuple, Kind::Record)) return "sequence";
+  if (hint.is(Kind::List, Kind::CheckedList, Kind::Tuple, Kind::Record)) return "sequence";
   if (hint.is(Kind::Str)) return "str";
   return hint.is(Kind::Bytes) ? "bytes" : "";
 }
@@ -29,7 +29,8 @@ bool Specialiser::is_private_loop(const Op* iterate) const {
 
 void Specialiser::loop_over_range(Op* call, llvm::ArrayRef<Op*> arguments) {
   auto is_small = [](const Op* bound) {
-    return is_integer_index(bound->hint.present()) || bound->hint.present().is(Kind::Object);
+    return is_integer_index(bound->hint.present()) ||
+           bound->hint.present().is(Kind::Object, Kind::Word);
   };
   if (arguments.empty() || arguments.size() > 3 || !llvm::all_of(arguments, is_small)) return;
   const Op* user = users_.only(call);

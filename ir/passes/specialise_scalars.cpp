@@ -66,7 +66,7 @@ Op* Specialiser::compare_numbers(llvm::StringRef comparison, Op* left, Op* right
 }
 
 bool Specialiser::specialise_scalar(Op* op) {
-  if (op->is(Opcode::Call)) return call_on_scalars(op);
+  if (op->is(Opcode::Call)) return call_machine_type(op) || call_on_scalars(op);
   if (op->is(Opcode::GetItem, Opcode::SetItem)) return subscript_by_scalar(op);
   if (!op->is(Opcode::Binary, Opcode::Compare, Opcode::Unary, Opcode::Truth)) return false;
   const Type first = number_hint(op->operands.front());
@@ -103,7 +103,8 @@ bool Specialiser::subscript_by_scalar(Op* op) {
   auto operands = llvm::to_vector(op->operands);
   const Type container = operands[operands.size() - 2]->hint.present();
   if (!has_integer_dtype(number_hint(operands.back())) ||
-      !container.is(Kind::List, Kind::Tuple, Kind::Record, Kind::Str, Kind::Bytes))
+      !container.is(Kind::List, Kind::CheckedList, Kind::Tuple, Kind::Record, Kind::Str,
+                    Kind::Bytes))
     return false;
   operands.back() = rewriter_.box(index_from(operands.back()));
   const OpInfo* path = find_fast_path(op, op->info().name, operands);

@@ -39,6 +39,16 @@ class Specialiser {
   bool narrow_remainder(Op* op);
   Op* low_bits(Op* value);
 
+  void find_wrapped();
+  void unbox_count_of_packed(Op* product);
+  Op* exact_int(Op* object);
+  Op* bits_to_wrap(Op* argument);
+  Op* real_to_round(Op* argument);
+  // These three say whether they have dealt with the operation.
+  bool compute_wrapped(Op* op);
+  bool call_machine_type(Op* call);
+  bool specialise_word(Op* op);
+
   void load_global(Op* op);
   void store_global(Op* op);
   void get_attr(Op* op);
@@ -138,6 +148,7 @@ class Specialiser {
   /// Direct calls whose `result` is not yet unboxed, each with the call that it replaces.
   llvm::DenseMap<const Block*, std::pair<Op*, Op*>> unsettled_;
   llvm::DenseMap<const Op*, llvm::StringRef> loop_kinds_;
+  llvm::DenseSet<const Op*> wrapped_;  ///< Only their low bits are wanted.
   llvm::DenseSet<const Op*> enumerated_;
   llvm::DenseMap<const Op*, Op*> loop_views_;  ///< Of the array that each item loop goes over.
   llvm::DenseMap<const Op*, llvm::StringRef> stepped_;  ///< The kind of each loop's iterator.

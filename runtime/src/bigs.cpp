@@ -3,7 +3,8 @@
 #include <functional>
 
 #include "digits.h"
-#include "py2cpp/integers.h"
+#include "py2cpp/flat_lists.h"
+#include "py2cpp/words.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -71,6 +72,24 @@ Object big_lshift(Object a, int64_t count) {
   if (count >= 0) return checked(int_methods().nb_lshift(a, support::Owned(box(count))));
   negative_shift();
   return null;
+}
+
+Object big_shift_left(Object a, uint64_t count) {
+  return checked(int_methods().nb_lshift(a, support::Owned(box(count))));
+}
+
+Object big_shift_right(Object a, uint64_t count) {
+  return checked(int_methods().nb_rshift(a, support::Owned(box(count))));
+}
+
+Object compute_without_fail(binaryfunc operation, Object a, Object b) {
+  rebox_all();
+  return support::without_fail([&] {
+    Object result = operation(a, b);
+    for (; !result && !PyErr_ExceptionMatches(PyExc_MemoryError); result = operation(a, b))
+      postpone_exception();
+    return result;
+  });
 }
 
 uint64_t low_bits(Object big) {

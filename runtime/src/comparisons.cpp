@@ -4,6 +4,7 @@
 #include "dicts.h"
 #include "lookup.h"
 #include "ordering.h"
+#include "py2cpp/heirs.h"
 #include "py2cpp/operators.h"
 #include "py2cpp/text.h"
 #include "sets.h"
@@ -107,10 +108,11 @@ int test::truth(Object object) {
 
 int test::is_in(Object item, Object container) {
   if (is_set(container) || PyFrozenSet_CheckExact(container)) return set_has(container, item);
-  if (is_dict(container)) return dict_has(container, item);
+  if (is_dict(container) || is_dict_heir(container)) return dict_has(container, item);
   if (is_str(item)) {
     if (is_tuple(container)) return find_text(container, layout::tuple_items(container), item);
-    if (is_list(container)) return find_text(container, layout::list_items(container), item);
+    if (is_list(container) || is_list_heir(container))
+      return find_text(container, layout::list_items(container), item);
     if (is_str(container)) return has_text(container, item);
   }
   return PySequence_Contains(container, item);
@@ -119,7 +121,7 @@ int test::is_in(Object item, Object container) {
 int test::is_in(int64_t item, Object container) {
   if (is_set(container)) {
     if (const setentry* entry = find_in_set(container, item)) return entry->key != null;
-  } else if (is_dict(container)) {
+  } else if (is_dict(container) || is_dict_heir(container)) {
     if (const Found found = find_in_dict(container, item); found.is_sure)
       return found.value != null;
   }

@@ -5,7 +5,6 @@
 #include "py2cpp/flat_lists.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "list_storage.h"
 #include "py2cpp/containers.h"
@@ -105,11 +104,6 @@ bool flatten_in_place(Object list) {
 }
 
 template <typename T>
-bool is_same_value(T left, T right) {
-  return std::memcmp(&left, &right, sizeof(T)) == 0;
-}
-
-template <typename T>
 void restore_boxes(Object list, Object* boxes) {
   T* values = flat_items<T>(list);
   for (Py_ssize_t index = 0, size = Py_SIZE(list); index < size; ++index) {
@@ -152,6 +146,7 @@ void make_boxes<bool>(Object list) {
 /// Calls a generic lambda with a value of the flavour's type.
 auto with_type_of(Flavour flavour, auto action) {
   if (flavour == Flavour::Ints) return action(int64_t{});
+  if (flavour == Flavour::Words) return action(uint64_t{});
   return flavour == Flavour::Floats ? action(double{}) : action(bool{});
 }
 
@@ -243,6 +238,7 @@ Object repeat_flat(Object item, int64_t count) {
 }
 
 template Object repeat_flat<int64_t>(Object item, int64_t count);
+template Object repeat_flat<uint64_t>(Object item, int64_t count);
 template Object repeat_flat<double>(Object item, int64_t count);
 template Object repeat_flat<bool>(Object item, int64_t count);
 

@@ -7,7 +7,7 @@
 
 #include "functions.h"
 #include "internals.h"
-#include "py2cpp/flat_lists.h"
+#include "py2cpp/packed_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -57,7 +57,10 @@ void own(Slot& slot) { slot = Slot::owning(retain_if_bound(slot.object())); }
 void own_contents(InterpreterFrame& frame, SlotList owned, Given given) {
   own(frame.function_slot);
   own(frame.code_slot);
-  for (Slot& slot : std::span(frame.slots(), frame.size())) own(slot);
+  for (Slot& slot : std::span(frame.slots(), frame.size())) {
+    escape(slot.object());
+    own(slot);
+  }
   for (const int slot : owned) release_if_bound(frame.slots()[slot].object());
   for (int slot = 0; slot < parameter_count(frame.code()); ++slot) {
     if (given.has(slot)) release_if_bound(frame.slots()[slot].object());

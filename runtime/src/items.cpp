@@ -4,6 +4,7 @@
 #include "dicts.h"
 #include "lookup.h"
 #include "py2cpp/buffers.h"
+#include "py2cpp/heirs.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -11,9 +12,9 @@ namespace {
 
 using support::Owned;
 
-/// Null, with no exception, unless this is an exact sequence that has the index.
+/// Null, with no exception, unless this is a plain sequence that has the index.
 PY2CPP_INLINE Object sequence_item(Object sequence, int64_t index) {
-  if (is_list(sequence)) {
+  if (is_list(sequence) || is_list_heir(sequence)) {
     return locate(index, Py_SIZE(sequence)) ? retain(layout::list_items(sequence)[index]) : null;
   }
   if (is_tuple(sequence)) {
@@ -27,7 +28,8 @@ PY2CPP_INLINE Object sequence_item(Object sequence, int64_t index) {
 /// These go by the slot, so as to cover defaultdict and its like.
 PY2CPP_INLINE bool reads_as_dict(Object object) {
   const PyMappingMethods* methods = Py_TYPE(object)->tp_as_mapping;
-  return methods && methods->mp_subscript == PyDict_Type.tp_as_mapping->mp_subscript;
+  return (methods && methods->mp_subscript == PyDict_Type.tp_as_mapping->mp_subscript) ||
+         is_dict_heir(object);
 }
 
 PY2CPP_INLINE bool stores_as_dict(Object object) {

@@ -2,7 +2,9 @@
 #include "py2cpp/loop.h"
 
 #include <algorithm>
+#include "py2cpp/heirs.h"
 #include "py2cpp/iterators.h"
+#include "py2cpp/packed_lists.h"
 #include "support.h"
 
 namespace py2cpp::runtime {
@@ -35,6 +37,8 @@ Object Range::make_iterator(int64_t start, int64_t stop, int64_t step) {
   return without_fail([&] { return PyObject_GetIter(range); });
 }
 
+bool loops_as_list(Object object) { return is_packed(object) || is_list_heir(object); }
+
 LoopSource loop_source(Object iterable) {
   if (is_list(iterable)) return {retain(iterable), Loop::Kind::List};
   if (is_tuple(iterable)) return {retain(iterable), Loop::Kind::Tuple};
@@ -65,7 +69,10 @@ bool Loop::ended_normally() {
 
 Object Loop::make_iterator(Object sequence, int64_t index) {
   const Owned source(sequence);
-  Object iterator = without_fail([=] { return PyObject_GetIter(sequence); });
+  escape(sequence);
+  // A subclass may have been given an __iter__ since the loop began.
+  const getiterfunc start = PyList_Check(sequence) ? PyList_Type.tp_iter : PyObject_GetIter;
+  Object iterator = without_fail([=] { return start(sequence); });
   position_of(iterator).index = index;
   return iterator;
 }

@@ -6,6 +6,7 @@
 #include "py2cpp/flat_lists.h"
 #include "py2cpp/guards.h"
 #include "py2cpp/numpy/library.h"
+#include "py2cpp/packed_lists.h"
 
 namespace py2cpp::runtime {
 namespace {
@@ -46,7 +47,7 @@ class Trial {
  private:
   static int drop(Object object, void* trial) {
     auto& self = *static_cast<Trial*>(trial);
-    if (is_inert(object) || (is_list(object) && is_flat(object))) return 0;
+    if (is_inert(object) || is_packed(object) || (is_list(object) && is_flat(object))) return 0;
     self.dropped_.push_back(object);
     if (!drop_reference(object)) return 0;
     self.dead_.push_back(object);

@@ -8,6 +8,7 @@
 
 #include "internals.h"
 #include "py2cpp/generator.h"
+#include "py2cpp/packed_lists.h"
 
 namespace py2cpp::runtime {
 
@@ -40,6 +41,7 @@ Object unpack_value(ValueKind kind, uint64_t word) {
     case ValueKind::Range:
       return reinterpret_cast<const Range*>(word)->into_iterator();
     default:
+      escape(reinterpret_cast<Object>(word & ~receiver_bit));
       return reinterpret_cast<Object>(word & ~receiver_bit);
   }
 }

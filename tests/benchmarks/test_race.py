@@ -26,6 +26,18 @@ def test_reports_speed_and_memory(tmp_path):
     assert "Peak resident memory" in done.stdout
 
 
+def test_interop_agrees_with_its_twins_and_never_exits():
+    python = pythons()[0]
+    options = ["--python", python.executable, "--scale", 2, "--repeat", 1]
+    settings = {"PY2CPP_BUILD_DIR": BUILD}
+    done = python.run("-m", "race.interop", *options, path=[ROOT / "benchmarks"], env=settings)
+    rows = [line.replace("|", " ").split() for line in done.stdout.splitlines()]
+    last_cells = {row[0]: row[-1] for row in rows if row}
+    timed = [path.stem for path in (ROOT / "benchmarks/interop").glob("*.py")]
+    assert {last_cells[name] for name in timed} == {"0"}
+    assert "int8_list" in last_cells
+
+
 def test_reports_compile_times(tmp_path):
     options = ["--contenders", "py2cpp", "--compile-times", "--json", tmp_path / "race.json"]
     done = race("--only", "sieve", *options)

@@ -66,6 +66,16 @@ def test_random_calls_of_a_header(python):
     assert re.search(r"^  reached: .*\bguard_foreign_method \(", report, re.MULTILINE)
 
 
+def test_random_functions_of_machine_types(python):
+    count = 40
+    cases = ["--seed", python.version[1], "-n", count, "--machine-types"]
+    target = ["--compiler", Compiler.executable, "--python", python.executable]
+    report = fuzz(*cases, *target, "-j1").stdout
+    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    for guard in ("guard_machine_type", "packed_update", "guard_reads_as_list"):
+        assert re.search(rf"^  reached: .*\b{guard} \(", report, re.MULTILINE)
+
+
 def test_finds_planted_faults(tmp_path):
     write_files(tmp_path, {"faults.py": PLANTED_FAULTS})
     done = fuzz("--compiler", Compiler.executable, "--replay", tmp_path / "faults.py", check=False)

@@ -5,10 +5,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from support import ROOT, write_files
+from support import TYPES, write_files
 from support.processes import run
-
-PROJECT = ROOT / "python" / "py2cpp-types"
 
 USER = """
 from py2cpp_types import CheckedDict, CheckedList, float32, uint8, uint32
@@ -44,15 +42,15 @@ except TypeError as error:
 
 
 def test_behaviour(python):
-    done = python.run(Path(__file__).with_name("checks.py"), path=[PROJECT])
+    done = python.run(Path(__file__).with_name("checks.py"), path=[TYPES])
     assert re.search(r"^Ran \d\d+ tests", done.stderr, re.M)
 
 
 def test_compiled_code_agrees(py2cpp, tmp_path):
     write_files(tmp_path, {"user.py": USER})
-    py2cpp.compile(tmp_path / "user.py", tmp_path / "out", "-I", PROJECT)
+    py2cpp.compile(tmp_path / "user.py", tmp_path / "out", "-I", TYPES)
     for folder in (tmp_path, tmp_path / "out"):
-        assert py2cpp.python.run("-c", USE, path=[folder, PROJECT]).stdout.splitlines() == [
+        assert py2cpp.python.run("-c", USE, path=[folder, TYPES]).stdout.splitlines() == [
             str(0xE40C292C),
             "256.1000000014901",
             "[254, 255]",
@@ -62,7 +60,7 @@ def test_compiled_code_agrees(py2cpp, tmp_path):
 
 
 def test_mypy_understands_the_wheel(tmp_path):
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, PROJECT]
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, TYPES]
     run(build)
     [wheel] = tmp_path.glob("py2cpp_types-*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import run_main, write_files
+from support import TYPES, run_main, write_files
 from support.cases import cases_for_each_python
 from support.comparison import entry_module
 from support.outcomes import SUITES
@@ -15,7 +15,7 @@ REPEATS = 10
 def growth(python, module, folder):
     script = SUITES / "inside" / "growth.py"
     # This allocator closes the runtime's pools, which take thousands of calls to fill.
-    done = python.run(script, module, REPEATS, path=[folder], env={"PYTHONMALLOC": "debug"})
+    done = python.run(script, module, REPEATS, path=[folder, TYPES], env={"PYTHONMALLOC": "debug"})
     return json.loads(done.stdout.splitlines()[-1])
 
 

@@ -2,12 +2,13 @@
 
 from support.comparison import assert_same_output, run_main
 from support.compiler import Compiler
-from support.files import BUILD, ROOT, assert_matches_golden, install_once, write_files
+from support.files import BUILD, ROOT, TYPES, assert_matches_golden, install_once, write_files
 from support.interpreters import Python, pythons
 
 __all__ = [
     "BUILD",
     "ROOT",
+    "TYPES",
     "Compiler",
     "Python",
     "assert_matches_golden",

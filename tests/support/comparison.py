@@ -2,6 +2,8 @@
 
 import shutil
 
+from support.files import TYPES
+
 RUN_MAIN = """
 import importlib, sys
 name, entry, suffix = sys.argv[1:]
@@ -19,7 +21,7 @@ def run_main(python, source, extension_folder=None, suffix=None, **options):
     entry = entry_module(source)
     if extension_folder and entry != source.stem:
         shutil.copy(source.with_stem(entry), folder)
-    return python.run("-c", RUN_MAIN, source.stem, entry, suffix, path=[folder], **options)
+    return python.run("-c", RUN_MAIN, source.stem, entry, suffix, path=[folder, TYPES], **options)
 
 
 def entry_module(source):

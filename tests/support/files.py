@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PY2CPP_BUILD_DIR") or ROOT / "build").resolve()
+TYPES = ROOT / "python" / "py2cpp-types"
 
 
 def write_files(folder, files):

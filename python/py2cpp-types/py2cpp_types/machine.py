@@ -11,23 +11,34 @@ class _MachineType(type):
         return isinstance(value, cls.__bases__) and (cls(value) == value or value != value)
 
 
-def _define(name: str, plain: type, convert: Callable[[Any], object], doc: str) -> type:
-    def new(cls: type, value: object = 0, /) -> object:
-        return convert(value)
-
-    members = {"__new__": new, "__doc__": doc, "__module__": __package__, "__slots__": ()}
+def _define(name: str, plain: type, new: Callable[..., object], doc: str) -> type:
+    """Compiled code does the work of `new` itself, so that must read no global or builtin."""
+    method = staticmethod(new)
+    members = {"__new__": method, "__doc__": doc, "__module__": __package__, "__slots__": ()}
+    # By this, compiled code knows the class and that it has not been patched.
+    members["_original"] = (name, method, new, new.__code__)
     return _MachineType(name, (plain,), members)
 
 
 def _integer(bits: int, *, signed: bool) -> type:
     mask = (1 << bits) - 1
     lowest = -(1 << (bits - 1)) if signed else 0
-    return _define(
-        f"int{bits}" if signed else f"uint{bits}",
-        int,
-        lambda value: ((int(value) - lowest) & mask) + lowest,
-        f"An int from {lowest} to {lowest + mask}. A call wraps its argument into that range.",
-    )
+    plain = int
+
+    def new(cls: type, value: Any = 0, /) -> int:
+        return ((plain(value) - lowest) & mask) + lowest
+
+    doc = f"An int from {lowest} to {lowest + mask}. A call wraps its argument into that range."
+    return _define(f"int{bits}" if signed else f"uint{bits}", plain, new, doc)
+
+
+def _floating(bits: int, doc: str) -> type:
+    plain, packed = float, array
+
+    def new(cls: type, value: Any = 0, /) -> float:
+        return plain(value) if bits == 64 else packed("f", (plain(value),))[0]
+
+    return _define(f"float{bits}", plain, new, doc)
 
 
 # Anything but an alias would make a type checker refuse `x: uint32 = 5`, or `x = x + 1`.
@@ -45,10 +56,5 @@ if TYPE_CHECKING:
 else:
     int8, int16, int32, int64 = (_integer(bits, signed=True) for bits in (8, 16, 32, 64))
     uint8, uint16, uint32, uint64 = (_integer(bits, signed=False) for bits in (8, 16, 32, 64))
-    float32 = _define(
-        "float32",
-        float,
-        lambda value: array("f", (float(value),))[0],
-        "A float of single precision. A call rounds its argument to the nearest.",
-    )
-    float64 = _define("float64", float, float, "A float of double precision, as Python's are.")
+    float32 = _floating(32, "A float of single precision. A call rounds to the nearest.")
+    float64 = _floating(64, "A float of double precision, as Python's are.")

@@ -86,6 +86,9 @@ struct Unboxed {
 [[gnu::pure]] Unboxed<int64_t> wide_int_value(Object number);
 [[gnu::pure]] Unboxed<uint64_t> word_value(Object number);
 
+/// Most words have this many digits.
+inline constexpr Py_ssize_t word_digits = 3;
+
 /// Reads an exact int, if it fits.
 PY2CPP_INLINE bool int_value(Object number, int64_t& result) {
   if (layout::is_compact(number)) [[likely]] {
@@ -110,6 +113,13 @@ PY2CPP_INLINE bool unbox(Object object, int64_t& result) {
 PY2CPP_INLINE bool unbox(Object object, uint64_t& result) {
   if (!is_int(object)) [[unlikely]]
     return miss("int", object);
+  if (layout::signed_size(object) == word_digits) {
+    const digit* digits = layout::digits(object);
+    if (digits[2] >> (64 - 2 * PyLong_SHIFT) == 0) [[likely]] {
+      result = digits[0] | (digits[1] | uint64_t{digits[2]} << PyLong_SHIFT) << PyLong_SHIFT;
+      return true;
+    }
+  }
   const auto [value, fits] = word_value(object);
   if (!fits) [[unlikely]]
     return miss("unsigned int of 64 bits", "another int");
@@ -179,6 +189,15 @@ PY2CPP_INLINE bool overwrite(Object place, int64_t value) {
   if (!is_int(place) || Py_REFCNT(place) != 1) return false;
   layout::set_signed_size(place, 1);
   layout::digits(place)[0] = static_cast<digit>(value);
+  return true;
+}
+
+PY2CPP_INLINE bool overwrite(Object place, uint64_t value) {
+  if (value >> 2 * PyLong_SHIFT == 0 || !is_int(place) || Py_REFCNT(place) != 1 ||
+      layout::signed_size(place) != word_digits)
+    return false;
+  for (int index = 0; index < word_digits; ++index)
+    layout::digits(place)[index] = value >> index * PyLong_SHIFT & PyLong_MASK;
   return true;
 }
 

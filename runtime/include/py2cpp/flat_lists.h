@@ -12,18 +12,20 @@ namespace py2cpp::runtime {
 
 // The machine types, as the IR names them.
 using i64 = int64_t;
+using u64 = uint64_t;
 using f64 = double;
 using bit = bool;
 using code_point = char32_t;
 
 /// The top byte of a flat list's capacity, which is therefore negative.
-enum class Flavour : uint8_t { Ints = 0x80, Floats, Bools };
+enum class Flavour : uint8_t { Ints = 0x80, Words, Floats, Bools };
 inline constexpr int flavour_shift = 56;
 
 template <typename T>
-inline constexpr Flavour flavour_for = std::same_as<T, int64_t>  ? Flavour::Ints
-                                       : std::same_as<T, double> ? Flavour::Floats
-                                                                 : Flavour::Bools;
+inline constexpr Flavour flavour_for = std::same_as<T, int64_t>    ? Flavour::Ints
+                                       : std::same_as<T, uint64_t> ? Flavour::Words
+                                       : std::same_as<T, double>   ? Flavour::Floats
+                                                                   : Flavour::Bools;
 
 PY2CPP_INLINE Py_ssize_t& capacity_of(Object list) {
   return reinterpret_cast<PyListObject*>(list)->allocated;
@@ -44,6 +46,11 @@ PY2CPP_INLINE bool is_flat_with(Object list) {
 template <typename T>
 PY2CPP_INLINE T* flat_items(Object list) {
   return reinterpret_cast<T*>(layout::list_items(list));
+}
+
+template <typename T>
+PY2CPP_INLINE bool is_same_value(T left, T right) {
+  return __builtin_memcmp(&left, &right, sizeof(T)) == 0;
 }
 
 // Going back to boxes.
@@ -107,6 +114,13 @@ PY2CPP_INLINE bool read_item(Object list, int64_t index, T& result) {
   }
   if (!is_flat(list)) [[likely]]
     return UnboxItem(layout::list_items(list)[index], result);
+  if constexpr (std::same_as<T, int64_t> || std::same_as<T, uint64_t>) {
+    // Ints and words agree up to the greatest int.
+    if (flavour_of(list) <= Flavour::Words && flat_items<int64_t>(list)[index] >= 0) {
+      result = flat_items<T>(list)[index];
+      return true;
+    }
+  }
   return miss("number", "number of another type");
 }
 
@@ -136,9 +150,9 @@ PY2CPP_INLINE bool truth_at(Object list, int64_t index, bool& result) {
   if (!locate(index, Py_SIZE(list))) [[unlikely]]
     return out_of_range();
   if (!is_flat(list)) return peek_truth(layout::list_items(list)[index], result);
-  result = is_flat_with<bool>(list)      ? flat_items<bool>(list)[index]
-           : is_flat_with<int64_t>(list) ? flat_items<int64_t>(list)[index] != 0
-                                         : flat_items<double>(list)[index] != 0;
+  result = is_flat_with<bool>(list)     ? flat_items<bool>(list)[index]
+           : is_flat_with<double>(list) ? flat_items<double>(list)[index] != 0
+                                        : flat_items<int64_t>(list)[index] != 0;
   return true;
 }
 

@@ -88,6 +88,7 @@ inline constinit BuiltinFunction max{"builtins", "max"};
 inline constinit BuiltinFunction min{"builtins", "min"};
 inline constinit BuiltinFunction ord{"builtins", "ord"};
 inline constinit BuiltinFunction round{"builtins", "round"};
+inline constinit BuiltinFunction sum{"builtins", "sum"};
 
 inline constinit BuiltinFunction math_ceil{"math", "ceil"};
 inline constinit BuiltinFunction math_cos{"math", "cos"};

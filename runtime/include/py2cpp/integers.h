@@ -147,6 +147,7 @@ PY2CPP_INLINE int64_t max(int64_t a, int64_t b, int64_t c) { return max(max(a, b
 
 PY2CPP_INLINE uint64_t low_bits(int64_t a) { return static_cast<uint64_t>(a); }
 PY2CPP_INLINE uint64_t low_bits(uint64_t a) { return a; }
+PY2CPP_INLINE uint64_t low_bits(std::same_as<bool> auto a) { return a; }
 [[gnu::pure]] uint64_t low_bits(Object big);
 
 PY2CPP_INLINE bool to_word(int64_t a, uint64_t& result) {

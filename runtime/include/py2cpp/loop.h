@@ -165,10 +165,14 @@ PY2CPP_INLINE void release(Loop loop) { release(loop.source()); }
 
 PY2CPP_INLINE Loop indexed_loop(Object text) { return Loop(retain(text), Loop::Kind::Text); }
 
+/// Whether it is a packed list, or of a subclass of list that reads as usual.
+bool loops_as_list(Object object);
+
 PY2CPP_INLINE Loop sequence_loop(Object sequence) {
   if (is_list(sequence)) [[likely]]
     return Loop(retain(sequence), Loop::Kind::List);
   if (is_tuple(sequence)) return Loop(retain(sequence), Loop::Kind::Tuple);
+  if (loops_as_list(sequence)) return Loop(retain(sequence), Loop::Kind::List);
   miss("list or tuple", sequence);
   return Loop(null, Loop::Kind::List);
 }

@@ -14,6 +14,7 @@
 #include "py2cpp/gil.h"
 #include "py2cpp/globals.h"
 #include "py2cpp/guards.h"
+#include "py2cpp/heirs.h"
 #include "py2cpp/imports.h"
 #include "py2cpp/integers.h"
 #include "py2cpp/items.h"

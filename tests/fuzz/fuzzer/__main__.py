@@ -49,8 +49,10 @@ def parse_options():
     add("--max-failures", type=positive, default=50, metavar="N", help="then stop (%(default)s)")
     add("--keep", type=Path, default=BUILD / "fuzz", metavar="DIR", help="for failing functions")
     add("--any-nan", action="store_true", help="ignore the sign and payload of NaNs")
-    add("--numpy", type=Path, metavar="DIR", help="test arrays, with the NumPy in this folder")
-    add("--header", action="store_true", help="test calls of a C++ header's functions")
+    subject = parser.add_mutually_exclusive_group().add_argument
+    subject("--header", action="store_true", help="test calls of a C++ header's functions")
+    subject("--machine-types", action="store_true", help="test py2cpp_types")
+    subject("--numpy", type=Path, metavar="DIR", help="test arrays, with the NumPy in this folder")
     add("--replay", type=saved_cases, nargs="+", metavar="FILE", help="check saved functions")
     add("--print", action="store_true", help="only print the functions and their calls")
     options = parser.parse_args()
@@ -77,6 +79,7 @@ def main():
         options.any_nan or not has_steady_nans(options.python),
         options.numpy and options.numpy.resolve(),
         headers.HEADER if options.header else None,
+        options.machine_types,
     )
     numbers = range(options.first, options.first + options.count)
     if options.print:

@@ -5,13 +5,20 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from fuzzer import arrays, cases, headers, program
+from fuzzer import arrays, cases, headers, machine_types, program
 from fuzzer.check import Outcome, check
 
 
+def family_for(settings):
+    if settings.header:
+        return headers
+    if settings.machine_types:
+        return machine_types
+    return arrays if settings.numpy else cases
+
+
 def generate_all(seed, settings, numbers):
-    family = headers if settings.header else arrays if settings.numpy else cases
-    return [family.generate(seed, number) for number in numbers]
+    return [family_for(settings).generate(seed, number) for number in numbers]
 
 
 def check_numbers(seed, settings, numbers):

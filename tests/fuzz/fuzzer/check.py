@@ -11,9 +11,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from fuzzer import program
-from fuzzer.reach import EXIT_LINE, Reach
+from fuzzer.reach import EXIT_LINE, ROOT, Reach
 
 MODULE = "fuzzed"
+TYPES = ROOT / "python" / "py2cpp-types"
 COMPILE_SECONDS = 900
 MESSAGE_LINES = 30
 NAN_BITS = re.compile(r"nan/[0-9a-f]{16}")
@@ -27,6 +28,7 @@ class Settings:
     any_nan: bool = False
     numpy: Path | None = None  # The folder that has it, if the functions are to use it.
     header: Path | None = None  # The one that they are to call.
+    machine_types: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def observe(source, module_folder, output, settings):
     environment = {name: value for name, value in os.environ.items() if name != "PY2CPP_DISABLE"}
     environment |= {
         "PYTHONPATH": os.pathsep.join(
-            map(str, filter(None, [Path(__file__).parents[1], settings.numpy]))
+            map(str, filter(None, [Path(__file__).parents[1], TYPES, settings.numpy]))
         ),
         "PYTHONHASHSEED": "0",
         "PYTHONMALLOC": "debug",  # Poisons freed objects.

@@ -18,7 +18,9 @@ def fast_paths():
 
 def guards():
     rows = TABLE_ROW.findall(
-        "".join((ROOT / "ir" / name).read_text() for name in ("ops.def", "arrays.def"))
+        "".join(
+            path.read_text() for path in (ROOT / "ir").glob("*.def") if path.stem != "fast_paths"
+        )
     )
     return {name for name, failure in rows if failure == "Exits"}
 
