@@ -149,6 +149,8 @@ std::string Speller::expand_name(const Op* op, char placeholder) {
       return std::to_string(op->number);
     case 't':
       return op->text;
+    case 'q':
+      return string_literal(op->text);
     case 'k':
       return tables_.constant(op->number);
     case 'g':

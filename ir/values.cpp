@@ -64,6 +64,12 @@ llvm::StringRef plain_operation(const Op* op) {
   return text;
 }
 
+Op* list_indexed_by(const Op* op) {
+  const bool indexes = op->is(Opcode::ListAt, Opcode::ListUpdateInt, Opcode::ListUpdateWord,
+                              Opcode::ListUpdateFloat, Opcode::ListUpdateBool);
+  return indexes ? op->operands[op->operands.size() - 2] : nullptr;
+}
+
 llvm::ArrayRef<Op*> indexes_of(const Op* access) {
   if (!access->is(Opcode::NpRead, Opcode::NpWrite, Opcode::ItemsRead, Opcode::ItemsWrite))
     return {};

@@ -40,8 +40,13 @@ bool takes_constant_time(const Op* op);
 /// The text of a binary or a unary, without `inplace_`.
 llvm::StringRef plain_operation(const Op* op);
 
-/// Whether it is one of arrays.def.
-inline bool is_array_op(const Op* op) { return op->code >= Opcode::NpView; }
+/// Whether it is one of arrays.def, before those for pauses.
+inline bool is_array_op(const Op* op) {
+  return op->code >= Opcode::NpView && op->code < Opcode::WorkIsPending;
+}
+inline bool is_pause_op(const Op* op) { return op->code >= Opcode::WorkIsPending; }
+/// The list, if the operation reads an item or stores a number by its last operand.
+Op* list_indexed_by(const Op* op);
 /// Of a read or a write of an array or a buffer, and none of anything else.
 llvm::ArrayRef<Op*> indexes_of(const Op* access);
 /// Whether the function has any of those, or a machine value of NumPy's.

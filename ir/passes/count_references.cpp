@@ -31,7 +31,7 @@ bool runs_code(const Op* op) {
 /// Of the operations that write. Nothing is borrowed from a list while it is flat.
 bool frees_nothing(const Op* op) {
   // Once the GIL may be let go, other threads can free anything.
-  if (is_array_op(op)) return !op->is(Opcode::GilStart);
+  if (is_array_op(op) || is_pause_op(op)) return !op->is(Opcode::GilStart);
   return op->is(Opcode::RangeAdvance, Opcode::AdvanceBefore, Opcode::TypedAdvance,
                 Opcode::Enumerate, Opcode::Step, Opcode::ListAdd, Opcode::ListAppend,
                 Opcode::BytesSet, Opcode::ViewSet, Opcode::Rebox, Opcode::ReboxAll);

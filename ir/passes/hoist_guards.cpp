@@ -78,9 +78,8 @@ class Hoister {
       return false;
     if (advance->is(Opcode::TypedAdvance)) return !changes_.lengths || advance->text != "sequence";
     return !changes_.lengths && loop_.any_op([&](const Op* op) {
-      const bool indexes = op->is(Opcode::ListAt, Opcode::ListUpdateInt, Opcode::ListUpdateWord,
-                                  Opcode::ListUpdateFloat, Opcode::ListUpdateBool, Opcode::TupleAt,
-                                  Opcode::StrAt, Opcode::BytesAt, Opcode::BytesSet);
+      const bool indexes = list_indexed_by(op) || op->is(Opcode::TupleAt, Opcode::StrAt,
+                                                         Opcode::BytesAt, Opcode::BytesSet);
       return indexes && loop_.offset_of(op->operands.back()) && is_in_every_round(op);
     });
   }

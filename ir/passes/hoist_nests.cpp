@@ -1,9 +1,11 @@
-// Checks once what a quiet nest of loops over arrays would check in every round.
+// Checks once what a quiet nest of loops would check in every round, if it goes over arrays or
+// could then do without the GIL.
 //
 // Each guard moves to before the outermost loop in which it cannot change. A pause in an inner loop
 // cannot go back there, as hoist-guards has it do. So it reads everything again, and exits if
 // anything is not as it was.
 #include "ir/dominators.h"
+#include "ir/passes/gil_claims.h"
 #include "ir/passes/invariants.h"
 #include "ir/passes/passes.h"
 #include "ir/values.h"
@@ -70,12 +72,13 @@ class NestHoister {
   void hoist(const InnerLoop& loop) {
     auto is_pause = [](const Op* op) { return op->is(Opcode::Poll) && !state_after(op).empty(); };
     Block* preheader = loop.preheader();
-    if (!preheader || !preheader->terminator()->state || !loop.any_op(is_array_op)) return;
+    if (!preheader || !preheader->terminator()->state) return;
     const std::optional<Changes> changes = quiet_changes(loop, memory_, is_pause);
     if (!changes) return;
     const std::vector<Op*> hoisted = find_invariants(loop, memory_, *changes, [&](const Op* op) {
       return !op->info().exits() || is_in_every_round(op, loop) || is_likely_to_pass(op);
     });
+    if (!is_chosen(loop, hoisted)) return;
     for (Op* op : hoisted) {
       llvm::erase(op->block->ops, op);
       op->block = preheader;
@@ -83,7 +86,7 @@ class NestHoister {
       preheader->ops.insert(preheader->ops.end() - 1, op);
     }
     guard_stores(loop, memory_, function_);
-    const bool is_short = is_bounded(loop);
+    const bool is_short = is_bounded(loop, *changes);
     for (Op* poll : loop.ops_that([](const Op* op) { return op->is(Opcode::Poll); })) {
       llvm::append_range(polls_[poll], hoisted);
       if (!is_short || block_after(poll)->edges().front().target != loop.head()) continue;
@@ -92,14 +95,26 @@ class NestHoister {
     }
   }
 
+  /// The others are left to hoist-guards, whose loops go on after a pause has changed something.
+  bool is_chosen(const InnerLoop& loop, llvm::ArrayRef<Op*> hoisted) {
+    auto is_around = [&](const Block* head) { return loops_.contains(head, loop.head()); };
+    if (loop.any_op(is_array_op) || llvm::any_of(free_of_objects_, is_around)) return true;
+    if (loop.any_op([&](const Op* op) {
+          return !may_come_to_need_no_gil(function_, op) && !llvm::is_contained(hoisted, op);
+        }))
+      return false;
+    free_of_objects_.push_back(loop.head());
+    return true;
+  }
+
   bool is_in_every_round(const Op* op, const InnerLoop& loop) const {
     return llvm::all_of(loop.head()->predecessors, [&](const Block* from) {
       return !loop.contains(from) || dominators_.dominates(op->block, from);
     });
   }
 
-  /// Whether it has few rounds, or no more than an array has items.
-  bool is_bounded(const InnerLoop& loop) const {
+  /// Whether it has few rounds, or no more than an array or a sequence has items.
+  bool is_bounded(const InnerLoop& loop, const Changes& changes) const {
     if (!loop.advance() || loop.any_op([](const Op* op) { return !takes_constant_time(op); }))
       return false;
     int depth = 0;
@@ -109,10 +124,14 @@ class NestHoister {
         depth = std::max(depth, loops_.enclosing(head) == loop.head() ? 1 : 2);
     }
     if (depth < 2 && loop.literal_rounds().value_or(INT64_MAX) <= most_unpolled_rounds) return true;
-    return depth == 0 && loop.any_op([&](const Op* op) {
-      return is_in_every_round(op, loop) && llvm::any_of(indexes_of(op), [&](const Op* index) {
-               return loop.offset_of(index).has_value();
-             });
+    if (depth != 0) return false;
+    if (loop.advance()->is(Opcode::TypedAdvance)) return !changes.lengths;
+    auto follows_counter = [&](const Op* index) { return loop.offset_of(index).has_value(); };
+    return loop.any_op([&](const Op* op) {
+      const bool is_sequence = list_indexed_by(op) || op->is(Opcode::BytesAt, Opcode::BytesSet);
+      return is_in_every_round(op, loop) &&
+             (is_sequence ? !changes.lengths && follows_counter(op->operands.back())
+                          : llvm::any_of(indexes_of(op), follows_counter));
     });
   }
 
@@ -187,11 +206,15 @@ class NestHoister {
 
   /// Such an object need not be kept for comparing, since its guards say what it is.
   static bool is_only_recognised(const Op* value, const Users& users) {
-    return value->is(Opcode::PeekGlobal, Opcode::PeekModuleAttr) &&
+    auto recognises = [&](const Op* user) {
+      if (value->is(Opcode::ListAt)) return is_unboxing(user);
+      return user->is(Opcode::GuardBuiltin, Opcode::GuardConstant, Opcode::GuardInlined,
+                      Opcode::GuardMachineType, Opcode::NpGuardCallee, Opcode::GuardForeign,
+                      Opcode::PeekModuleAttr);
+    };
+    return value->is(Opcode::PeekGlobal, Opcode::PeekModuleAttr, Opcode::ListAt) &&
            llvm::all_of(users.of(value), [&](const Op* user) {
-             return user->block == value->block &&
-                    user->is(Opcode::GuardBuiltin, Opcode::GuardConstant, Opcode::GuardInlined,
-                             Opcode::NpGuardCallee, Opcode::GuardForeign, Opcode::PeekModuleAttr);
+             return user->block == value->block && recognises(user);
            });
   }
 
@@ -199,14 +222,13 @@ class NestHoister {
   Dominators dominators_;
   Loops loops_;
   Memory memory_;
-  llvm::MapVector<Op*, std::vector<Op*>> polls_;  ///< With what has been hoisted over each.
+  llvm::MapVector<Op*, std::vector<Op*>> polls_;     ///< With what has been hoisted over each.
+  llvm::SmallVector<const Block*> free_of_objects_;  ///< The heads of such nests.
   Position position_;
 };
 
 }  // namespace
 
-void hoist_nests(const Module& module, Function& function) {
-  if (uses_numpy(function)) NestHoister(module, function).run();
-}
+void hoist_nests(const Module& module, Function& function) { NestHoister(module, function).run(); }
 
 }  // namespace py2cpp::ir

@@ -4,6 +4,7 @@
 #include "ir/dominators.h"
 #include "ir/inner_loop.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/pauses.h"
 #include "ir/values.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,7 +28,7 @@ class Peeler {
   Peeler(Function& function, InnerLoop loop) : function_(function), loop_(std::move(loop)) {}
 
   void run() {
-    if (!loop_.preheader() || !loop_.runs_to_its_end()) return;
+    if (!loop_.preheader()) return;
     for (const Block* block : loop_.body()) llvm::append_range(ops_, block->ops);
     llvm::copy_if(ops_, std::back_inserter(viewed_), [&](const Op* op) { return can_view(op); });
     const bool views_a_list =
@@ -39,6 +40,9 @@ class Peeler {
     block_->ops.pop_back();
     position_ = entry->position;
     find_limit();
+    // A round that would have counted itself at its pause does not.
+    for (const Op* due : loop_.ops_that([](const Op* op) { return op->is(Opcode::GilIsDue); }))
+      prepare(Opcode::GilCount, {due->operands[0], loop_.advance()->operands[0]});
     block_->ops.push_back(entry);
     copy_body();
     entry->edges.front().target = blocks_[loop_.head()];
@@ -58,8 +62,10 @@ class Peeler {
                return access->is(Opcode::StrAt) || item_type(access) == item_type(op);
              });
     }
+    if (op->is(Opcode::KeepAlive)) return loop_.is_invariant(op->operands[0]);
     if (op->is(Opcode::Poll, Opcode::RangeAdvance, Opcode::UpdateField, Opcode::UpdateGlobal,
-               Opcode::UpdateCell, Opcode::BytesSet, Opcode::Jump, Opcode::Branch)) {
+               Opcode::UpdateCell, Opcode::BytesSet, Opcode::ItemsWrite, Opcode::GilIsDue,
+               Opcode::Jump, Opcode::Branch)) {
       return true;
     }
     return op->info().effect <= Effect::Reads && !op->info().raises() && takes_constant_time(op) &&
@@ -124,7 +130,11 @@ class Peeler {
     for (const Block* original : loop_.body()) {
       block_ = blocks_[original];
       for (const Op* op : original->ops) {
-        if (!op->is(Opcode::Poll)) copy(op);
+        if (is_pause_test(op)) {
+          emit(Opcode::Jump, {})->edges.push_back({blocks_[op->edges.back().target]});
+        } else if (!op->is(Opcode::Poll, Opcode::WorkIsPending, Opcode::GilIsDue)) {
+          copy(op);
+        }
       }
     }
   }
@@ -169,10 +179,13 @@ class Peeler {
 }  // namespace
 
 void peel_loops(const Module& /*module*/, Function& function) {
-  const Loops loops(function, Dominators(function));
+  const Dominators dominators(function);
+  const Loops loops(function, dominators);
   if (!loops.is_reducible()) return;
-  for (std::vector<Block*>& body : loops.innermost_bodies(function))
-    Peeler(function, InnerLoop(std::move(body))).run();
+  for (std::vector<Block*>& body : loops.innermost_bodies(function)) {
+    const InnerLoop loop(std::move(body));
+    if (loop.runs_to_its_end()) Peeler(function, without_pauses(loop, dominators)).run();
+  }
   function.update_graph();
 }
 

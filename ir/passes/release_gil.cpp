@@ -1,34 +1,18 @@
-// Lets other threads run during a nest of loops that touches only numbers and the items of arrays.
+// Lets other threads run during a nest of loops that touches only numbers, and the items of arrays,
+// buffers and its own lists.
 //
 // The nest counts its rounds, and lets go of the GIL once there have been many. It takes it back
 // for its pauses, and on every way out: the `gil` is an owned value, which count-references
 // releases.
 #include "ir/dominators.h"
 #include "ir/inner_loop.h"
+#include "ir/passes/gil_claims.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pauses.h"
-#include "ir/values.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace py2cpp::ir {
 namespace {
-
-bool needs_no_gil(const Op* op) {
-  if (op->type.is(Kind::State) || op->info().effect == Effect::Constant) return true;
-  if (op->is(Opcode::LoadLocal, Opcode::KeepAlive, Opcode::NpAdvance, Opcode::NpItem,
-             Opcode::ItemNumber))
-    return true;
-  auto is_counted = [](const Op* value) { return value->type.is_counted(); };
-  if (is_counted(op) || llvm::any_of(op->operands, is_counted)) return false;
-  // Another thread may be changing a header's objects.
-  auto is_machine = [](const Op* value) { return value->type.is_machine(); };
-  if (op->is(Opcode::ForeignCompute)) return llvm::all_of(op->operands, is_machine);
-  return op->info().effect == Effect::Pure ||
-         op->is(Opcode::Jump, Opcode::Branch, Opcode::WorkIsPending, Opcode::CountLoop,
-                Opcode::RangeLoop, Opcode::RangeAdvance, Opcode::RangeItem, Opcode::GuardNotNan,
-                Opcode::NpGuardNotNan, Opcode::NpRead, Opcode::NpWrite);
-}
 
 class GilReleaser {
  public:
@@ -47,62 +31,57 @@ class GilReleaser {
 
  private:
   bool release(const InnerLoop& nest) {
-    const std::vector<Op*> tests = nest.ops_that(is_pause_test);
     const InnerLoop working = without_pauses(nest, dominators_);
-    if (!nest.preheader() || !find_arrays(working.body())) return false;
+    const std::optional<Claims> claims = find_claims(function_, working);
+    tests_ = nest.ops_that(is_pause_test);
+    const auto counted = llvm::to_vector(llvm::make_filter_range(
+        working.body(), [&](const Block* block) { return is_counted_at_start(block); }));
+    if (!nest.preheader() || !claims || (tests_.empty() && counted.empty())) return false;
 
-    Op* gil = insert_last(nest.preheader(), Opcode::GilStart, {});
-    arrays_.insert(arrays_.begin(), gil);
-    for (Block* block : working.body()) {
-      if (loops_.is_head(block)) count_rounds(block, nest, tests);
-    }
-    for (Op* test : tests) {
+    claims_ = *claims;
+    gil_ = insert_last(nest.preheader(), Opcode::GilStart, {});
+    for (const Block* head : counted) count_rounds(head, nest);
+    for (Op* test : tests_) {
       test->operands[0]->code = Opcode::GilIsDue;
-      test->operands[0]->operands = {gil};
+      test->operands[0]->operands = {gil_};
       // The end of the pause is the other way into the rest of the round.
       for (Block* from : test->edges.back().target->edges().front().target->predecessors) {
-        if (!working.contains(from)) insert_last(from, Opcode::GilLetGo, arrays_);
+        if (!working.contains(from)) let_go(from);
       }
     }
     for (Block* latch : nest.head()->predecessors) {
       if (!nest.contains(latch)) continue;
-      for (Op* held : arrays_) insert_last(latch, Opcode::KeepAlive, held);
+      insert_last(latch, Opcode::KeepAlive, gil_);
+      for (Op* held : claims_.objects) insert_last(latch, Opcode::KeepAlive, held);
     }
     return true;
   }
 
-  /// False unless there are some, and the blocks can do without the GIL.
-  bool find_arrays(llvm::ArrayRef<Block*> blocks) {
-    llvm::SetVector<Op*> arrays;
-    for (const Block* block : blocks) {
-      if (!llvm::all_of(block->parameters, needs_no_gil) || !llvm::all_of(block->ops, needs_no_gil))
-        return false;
-      for (const Op* op : block->ops) {
-        for (const Op* operand : op->operands) {
-          if (operand->is(Opcode::NpView)) arrays.insert(operand->operands[0]);
-        }
-      }
-    }
-    arrays_.assign(arrays.begin(), arrays.end());
-    return !arrays_.empty();
+  bool is_paced(const Block* head) const {
+    return llvm::any_of(tests_, [&](Op* test) { return loops_.innermost(test->block) == head; });
   }
 
-  /// A loop with no pauses is counted as it starts.
-  void count_rounds(Block* head, const InnerLoop& nest, llvm::ArrayRef<Op*> tests) {
+  /// Whether it is the head of a loop that has no pauses, and may be long.
+  bool is_counted_at_start(const Block* block) const {
+    if (!loops_.is_head(block) || is_paced(block)) return false;
+    const InnerLoop loop(loops_.body_of(block, function_));
+    return loop.advance() && loop.preheader() &&
+           loop.literal_rounds().value_or(INT64_MAX) >= fewest_counted;
+  }
+
+  void count_rounds(const Block* head, const InnerLoop& nest) {
     const InnerLoop loop(loops_.body_of(head, function_));
-    const Op* advance = loop.advance();
-    if (!advance || !loop.preheader() || loop.literal_rounds().value_or(INT64_MAX) < fewest_counted)
-      return;
-    auto is_paced = [&](const Block* around) {
-      return llvm::any_of(tests,
-                          [&](const Op* test) { return loops_.innermost(test->block) == around; });
-    };
-    if (is_paced(head)) return;
-    insert_last(loop.preheader(), Opcode::GilCount, {arrays_.front(), advance->operands[0]});
+    insert_last(loop.preheader(), Opcode::GilCount, {gil_, loop.advance()->operands[0]});
     for (const Block* around = head; around != nest.head();) {
       if (around = loops_.enclosing(around); is_paced(around)) return;
     }
-    insert_last(loop.preheader(), Opcode::GilLetGo, arrays_);
+    let_go(loop.preheader());
+  }
+
+  void let_go(Block* block) {
+    Op* op = insert_last(block, Opcode::GilLetGo, gil_);
+    llvm::append_range(op->operands, claims_.objects);
+    op->text = claims_.letters;
   }
 
   Op* insert_last(Block* block, Opcode code, llvm::ArrayRef<Op*> operands) {
@@ -117,13 +96,14 @@ class GilReleaser {
   Function& function_;
   Dominators dominators_;
   Loops loops_;
-  llvm::SmallVector<Op*> arrays_;  ///< Of the nest, after its `gil` once it has one.
+  // Of the nest at hand.
+  std::vector<Op*> tests_;
+  Claims claims_;
+  Op* gil_ = nullptr;
 };
 
 }  // namespace
 
-void release_gil(const Module& /*module*/, Function& function) {
-  if (uses_numpy(function)) GilReleaser(function).run();
-}
+void release_gil(const Module& /*module*/, Function& function) { GilReleaser(function).run(); }
 
 }  // namespace py2cpp::ir

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "collector.h"
+#include "detached_lists.h"
 #include "list_storage.h"
 #include "py2cpp/containers.h"
 #include "support.h"
@@ -13,14 +15,9 @@
 namespace py2cpp::runtime {
 
 constinit FlatLists flat_lists{};
+PyTypeObject detached_list_type;
 
 namespace {
-
-struct Flattened {
-  Object list;
-  Object* boxes;  ///< Null if the values are in the list's own array.
-  Py_ssize_t capacity;
-};
 
 /// The rest of a flat list's capacity is its place here.
 constinit Flattened flattened[1 << 16] = {};
@@ -150,6 +147,17 @@ auto with_type_of(Flavour flavour, auto action) {
   return flavour == Flavour::Floats ? action(double{}) : action(bool{});
 }
 
+bool can_keep_boxes(Object list, Flavour flavour) {
+  return flavour != Flavour::Bools && boxes_set_aside + Py_SIZE(list) <= most_boxes_set_aside;
+}
+
+bool flatten(Object list, Flavour flavour) {
+  if (Py_SIZE(list) == 0 || !can_flatten_more()) return false;
+  return with_type_of(flavour, [&]<typename T>(T) {
+    return can_keep_boxes(list, flavour) ? flatten_beside<T>(list) : flatten_in_place<T>(list);
+  });
+}
+
 /// The rounds that loops have spent on a list in one era.
 struct Heat {
   Object list;
@@ -188,14 +196,29 @@ void add_heat(Object list, int64_t rounds, Flavour flavour) {
   const Py_ssize_t size = Py_SIZE(list);
   rounds = std::min(rounds, std::max(size, most_rounds_foreseen));
   int64_t* spent = rounds_spent_on(list, rounds);
-  const bool keeps_boxes =
-      flavour != Flavour::Bools && boxes_set_aside + size <= most_boxes_set_aside;
-  const int64_t cost = fixed_cost + size * (keeps_boxes ? 2 : 6);
-  if (!spent || (*spent += rounds) < cost || size == 0 || !can_flatten_more()) return;
-  const bool is_done = with_type_of(flavour, [&]<typename T>(T) {
-    return keeps_boxes ? flatten_beside<T>(list) : flatten_in_place<T>(list);
-  });
-  *spent = is_done ? 0 : -4 * cost;
+  const int64_t cost = fixed_cost + size * (can_keep_boxes(list, flavour) ? 2 : 6);
+  if (spent && (*spent += rounds) >= cost) *spent = flatten(list, flavour) ? 0 : -4 * cost;
+}
+
+std::optional<DetachedList> detach(Object list, Flavour flavour) {
+  if (is_flat(list) ? flavour_of(list) != flavour : !flatten(list, flavour)) return std::nullopt;
+  // The reference that is taken here keeps one from being freed.
+  if (!prepare_disguise(detached_list_type, "py2cpp.list_in_use", nullptr)) return std::nullopt;
+  const DetachedList detached = {retain(list), withdraw(list), capacity_of(list)};
+  mark_flat(list, flavour, 0);
+  collector::untrack(list);
+  Py_SET_TYPE(list, &detached_list_type);
+  return detached;
+}
+
+void reattach(const DetachedList& detached) {
+  Object list = detached.list;
+  Py_SET_TYPE(list, &PyList_Type);
+  collector::track(list);
+  const Flavour flavour = flavour_of(list);
+  capacity_of(list) = detached.capacity;
+  enrol(list, flavour, detached.boxes);
+  release(list);
 }
 
 void rebox_flat_list(Object list) {

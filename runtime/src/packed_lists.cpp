@@ -49,23 +49,6 @@ void free_packed_list(Object list) {
   recycle_list(list);
 }
 
-bool prepare_packed_list_type() {
-  PyTypeObject& type = packed_list_type;
-  if (PyType_HasFeature(&type, Py_TPFLAGS_READY)) [[likely]]
-    return true;
-  Py_SET_REFCNT(&type, 1);
-  type.tp_name = "py2cpp.packed_list";
-  type.tp_basicsize = sizeof(PyListObject);
-  type.tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_DISALLOW_INSTANTIATION;
-  type.tp_dealloc = free_packed_list;
-  type.tp_traverse = [](Object, visitproc, void*) { return 0; };
-  const bool was_collecting = PyGC_Disable() != 0;
-  const bool is_ready = PyType_Ready(&type) == 0;
-  if (was_collecting) PyGC_Enable();
-  if (!is_ready) PyErr_Clear();
-  return is_ready;
-}
-
 /// Unpacking cannot fail, so a list that could not be had as a real one has to fail as it is made.
 bool could_unpack(Py_ssize_t count) {
   constexpr Py_ssize_t longest_taken_on_trust = 1 << 20;
@@ -79,7 +62,9 @@ bool could_unpack(Py_ssize_t count) {
 /// Null if there is no room.
 template <typename T>
 T* new_packed_array(Py_ssize_t count) {
-  if (!could_unpack(count) || !prepare_packed_list_type()) return nullptr;
+  if (!could_unpack(count) ||
+      !prepare_disguise(packed_list_type, "py2cpp.packed_list", free_packed_list))
+    return nullptr;
   return static_cast<T*>(PyMem_Malloc(count * sizeof(T)));
 }
 

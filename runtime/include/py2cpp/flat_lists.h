@@ -53,6 +53,9 @@ PY2CPP_INLINE bool is_same_value(T left, T right) {
   return __builtin_memcmp(&left, &right, sizeof(T)) == 0;
 }
 
+/// What a flat list is for as long as a loop uses it without the GIL.
+[[gnu::visibility("hidden")]] extern PyTypeObject detached_list_type;
+
 // Going back to boxes.
 
 struct FlatLists {

@@ -11,8 +11,15 @@ namespace py2cpp::runtime {
 /// What a thread has put by while it does without the GIL.
 struct Absence;
 
-/// Null, with the GIL still held, if there is no other thread to have it.
-[[gnu::cold]] Absence* begin_absence(const Object* arrays, size_t count);
+struct Departure {
+  Absence* absence = nullptr;  ///< Null if the GIL is still held.
+  int64_t rounds = 0;          ///< What is left of those that pay for flattening lists.
+};
+
+/// Keeps the GIL if no other thread could have it, or if one could resize a list or a buffer.
+/// Each object has a letter: `a` for an array of NumPy's, `s` for a buffer, `p` for a buffer in a
+/// variable of the function's own, and `i`, `w`, `f` or `b` for a list in one, by its flavour.
+[[gnu::cold]] Departure begin_absence(const char* letters, const Object* objects, int64_t rounds);
 [[gnu::cold]] void end_absence(Absence* absence);
 /// Whether it is time to see to signals again.
 [[gnu::cold]] bool has_lasted_long(const Absence* absence);
@@ -21,15 +28,15 @@ struct Absence;
 class Gil {
  public:
   /// For a loop that is about to start.
-  PY2CPP_INLINE void count(const Range& loop) {
-    budget_ -= static_cast<int64_t>(std::min<uint64_t>(loop.rounds_left(), rounds_per_look + 1));
+  PY2CPP_INLINE void count(const auto& loop) {
+    budget_ -= static_cast<int64_t>(std::min<uint64_t>(loop.rounds_left(), INT32_MAX));
   }
 
   /// For the end of a round. If this is true the GIL is held, and a poll and let_go() follow.
   PY2CPP_INLINE bool is_due() {
     if (--budget_ >= 0) [[likely]]
       return false;
-    if (absence_ && !has_lasted_long(absence_)) {
+    if (departure_.absence && !has_lasted_long(departure_.absence)) {
       budget_ = rounds_per_look;
       return false;
     }
@@ -37,25 +44,25 @@ class Gil {
     return true;
   }
 
-  /// Does so if enough rounds have been counted. The arrays cannot be resized meanwhile.
-  PY2CPP_INLINE void let_go(auto... arrays) {
-    if (budget_ >= 0 || absence_) [[likely]]
+  /// Does so if enough rounds have been counted. The objects cannot be resized meanwhile.
+  PY2CPP_INLINE void let_go(const char* letters, auto... objects) {
+    if (budget_ >= 0 || departure_.absence) [[likely]]
       return;
-    const Object all[] = {arrays..., null};
-    absence_ = begin_absence(all, sizeof...(arrays));
+    const Object all[] = {objects..., null};
+    departure_ = begin_absence(letters, all, departure_.rounds + rounds_per_look - budget_);
     budget_ = rounds_per_look;
   }
 
   PY2CPP_INLINE void hold() {
-    if (absence_) [[unlikely]]
-      end_absence(std::exchange(absence_, nullptr));
+    if (departure_.absence) [[unlikely]]
+      end_absence(std::exchange(departure_.absence, nullptr));
   }
 
  private:
   static constexpr int64_t rounds_per_look = 1 << 16;
 
   int64_t budget_ = rounds_per_look;
-  Absence* absence_ = nullptr;
+  Departure departure_;
 };
 
 PY2CPP_INLINE void release(Gil& gil) { gil.hold(); }

@@ -17,7 +17,8 @@ class View {
       items_ = PyUnicode_1BYTE_DATA(sequence);
       size_ = str_length(sequence);
     } else {
-      if (!is_list(sequence) || !is_flat_with<T>(sequence)) return;
+      if (!is_list(sequence) && !Py_IS_TYPE(sequence, &detached_list_type)) return;
+      if (!is_flat_with<T>(sequence)) return;
       items_ = flat_items<T>(sequence);
       size_ = list_length(sequence);
     }

@@ -96,8 +96,6 @@ Object big_shift_right(Object a, uint64_t count);
 [[gnu::cold]] Object compute_without_fail(binaryfunc operation, Object a, Object b);
 [[gnu::cold]] Object evaluate_formula(const char* formula, Values operands);
 
-#define PY2CPP_FORMULA(letters) #letters
-
 /// In the formula, `v` pushes the next operand. Each of `asmnoxlr` replaces two values with the
 /// result of +, -, *, &, |, ^, << or >>.
 template <typename... Types>

@@ -1,0 +1,142 @@
+"""Loops that let go of the GIL, named free_*, and loops that have to keep it, named held_*."""
+
+import math
+from array import array
+
+from py2cpp_types import uint32
+
+STEP = 3
+SHARED = [0] * 64
+
+
+def free_numbers(rounds: int) -> float:
+    total = 0.0
+    for i in range(rounds):
+        total += math.sqrt(i * STEP)
+    return total
+
+
+def free_nest(rounds: int) -> int:
+    longest = 0
+    for start in range(1, rounds // 100):
+        n, steps = start, 0
+        while n != 1:
+            n = n // 2 if n % 2 == 0 else 3 * n + 1
+            steps += 1
+        longest = max(longest, steps)
+    return longest
+
+
+def free_wrapped(rounds: int) -> int:
+    state = 1
+    for _ in range(rounds):
+        state = uint32(state * 1664525 + 1013904223)
+    return state
+
+
+def free_sieve(rounds: int) -> int:
+    is_prime = [True] * (rounds // 4)
+    for i in range(2, len(is_prime)):
+        if is_prime[i]:
+            for j in range(2 * i, len(is_prime), i):
+                is_prime[j] = False
+    return sum(is_prime)
+
+
+def free_lists(rounds: int) -> list[float]:
+    heights = [float(i % 7) for i in range(100)]
+    visits = [0] * 100
+    for step in range(rounds // 100):
+        for i in range(1, 99):
+            heights[i] = (heights[i - 1] + heights[i + 1]) / 2
+        visits[step * step % 100] += 1
+    return [*heights[:5], *visits[:5]]
+
+
+def free_own_buffers(rounds: int) -> tuple[int, float]:
+    counts = bytearray(256)
+    sums: array[float] = array("d", [0.0] * 16)
+    for i in range(rounds):
+        counts[i * 7 % 256] = i % 251
+        sums[i % 16] += 0.5
+    return sum(counts), sum(sums)
+
+
+def checksum(data: bytes, rounds: int) -> int:
+    total = 0
+    for i in range(rounds):
+        total += data[i % len(data)]
+    return total
+
+
+def free_bytes(rounds: int) -> int:
+    return checksum(b"abcdefg", rounds)
+
+
+def free_loop_over_bytes(rounds: int) -> int:
+    data = b"xyz" * (rounds // 3)
+    total = 0
+    for byte in data:
+        total += byte
+    return total
+
+
+def fill(items: memoryview, rounds: int) -> None:
+    for i in range(rounds):
+        items[i % len(items)] = i
+
+
+def free_memoryview(rounds: int) -> list[int]:
+    items = array("q", [0] * 5)
+    fill(memoryview(items), rounds)
+    return items.tolist()
+
+
+def free_until_it_overflows(rounds: int) -> list[int]:
+    totals = [0] * 32
+    for i in range(rounds):
+        totals[i % 32] += 2**62 if i > rounds - 100 else i
+    return totals[:3]
+
+
+def free_until_it_fails(rounds: int) -> list[int]:
+    totals = [0] * 32
+    try:
+        for i in range(rounds):
+            totals[i % 32] += 1000 // (rounds - 5 - i)
+    except ZeroDivisionError:
+        return totals[:3]
+    return []
+
+
+def held_bytearray(rounds: int) -> int:
+    return checksum(bytearray(b"abcdefg"), rounds)
+
+
+def held_array(rounds: int) -> list[int]:
+    items = array("q", [0] * 5)
+    fill(items, rounds)
+    return items.tolist()
+
+
+def held_shared_list(rounds: int) -> int:
+    items = SHARED
+    for i in range(rounds):
+        items[i % 64] = i
+    return len(items)
+
+
+def held_aliased_list(rounds: int) -> list[int]:
+    items = [0] * 64
+    alias = items
+    for i in range(rounds):
+        items[i % 64] = alias[(i + 1) % 64] + 1
+    return items[:3]
+
+
+def held_mixed_list(rounds: int) -> list[int]:
+    items: list[int] = [0] * 64
+    items.append("end")
+    for i in range(rounds):
+        items[i % 64] += 1
+    return items[-2:]
