@@ -123,8 +123,8 @@ std::optional<Claims> find_claims(const Function& function, const InnerLoop& wor
 }
 
 bool may_come_to_need_no_gil(const Function& function, const Op* op) {
-  if (is_unboxing(op)) return op->operands[0]->is(Opcode::ListAt);
-  if (op->is(Opcode::PeekTruth)) return op->operands[0]->is(Opcode::ListAt);
+  if (op->is(Opcode::ClearLocal)) return op->text == "stale";
+  if (is_unboxing(op) || op->is(Opcode::PeekTruth)) return op->operands[0]->is(Opcode::ListAt);
   if (const Op* list = list_indexed_by(op)) return is_own_variable(function, list);
   // The boxes that are left are mostly unused.
   return op->is(Opcode::Box, Opcode::BoxBool, Opcode::Poll, Opcode::Check) || buffer_used_by(op) ||

@@ -95,18 +95,22 @@ def free_memoryview(rounds: int) -> list[int]:
 def free_until_it_overflows(rounds: int) -> list[int]:
     totals = [0] * 32
     for i in range(rounds):
-        totals[i % 32] += 2**62 if i > rounds - 100 else i
+        totals[i % 32] += i + i // (rounds - 100) * 2**62
     return totals[:3]
 
 
-def free_until_it_fails(rounds: int) -> list[int]:
+def overrun(rounds: int) -> None:
     totals = [0] * 32
+    for i in range(rounds):
+        totals[i % 32 + i // (rounds - 5) * 32] += 1
+
+
+def free_until_it_fails(rounds: int) -> str:
     try:
-        for i in range(rounds):
-            totals[i % 32] += 1000 // (rounds - 5 - i)
-    except ZeroDivisionError:
-        return totals[:3]
-    return []
+        overrun(rounds)
+    except IndexError as error:
+        return str(error)
+    return "finished"
 
 
 def held_bytearray(rounds: int) -> int:

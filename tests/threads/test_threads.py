@@ -50,7 +50,7 @@ def run(python, folders, tmp_path_factory):
 def test_which_loops_let_go(run):
     program = """
 for name, loop in LOOPS.items():
-    print(name, is_joined(loop, int, 5000 if name.startswith("free_") else 20)[0])
+    print(name, is_joined(loop, int, 3000 if name.startswith("free_") else 20)[0])
 """
     verdicts = dict(line.split() for line in run(program))
     assert len(verdicts) > 10
@@ -81,10 +81,10 @@ def pry():
         if type(each) is list:
             each[:]
     long_loops.free_lists(ROUNDS)
-assert is_joined(long_loops.free_lists, pry, 5000) == (True, long_loops.free_lists(ROUNDS))
+assert is_joined(long_loops.free_lists, pry, 3000) == (True, long_loops.free_lists(ROUNDS))
 print(found[0][:5] == long_loops.free_lists(ROUNDS)[:5])
 """
-    assert run(program) in (["list_in_use", "True"], ["list", "True"])
+    assert run(program) == ["list_in_use", "True"]
 
 
 def test_an_interrupt_ends_a_loop_that_has_let_go(run):

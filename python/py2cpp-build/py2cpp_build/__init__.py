@@ -104,15 +104,18 @@ def build_editable(
 ) -> str:
     settings = read_settings(config_settings)
     backend = Backend(settings)
-    say("an editable install is interpreted, so that edits take effect")
+    notice = "an editable install is interpreted, so that edits take effect"
     if not settings.headers:
-        return backend.build_editable(Path(wheel_directory), metadata_directory).name
+        wheel = backend.build_editable(Path(wheel_directory), metadata_directory)
+        say(notice)
+        return wheel.name
 
     support.tolerated_obstacle(settings)
     with scratch_folder() as scratch:
         wheel = backend.build_editable(scratch, metadata_directory)
         contents = wheels.unpack(wheel, scratch / "root")
         editable.add_bindings(contents, scratch / "bindings", settings)
+        say(notice)
         say("install again after you edit a header")
         return deliver(contents, scratch, Path(wheel_directory))
 
