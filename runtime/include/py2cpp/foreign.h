@@ -47,7 +47,8 @@ class Offer {
   PY2CPP_INLINE bool expect_getter(Object object, Object name) {
     return type_version(object) == owner_version_ || recognise_getter(object, name);
   }
-  PY2CPP_INLINE Method method() const { return {function_, true}; }
+  /// A new reference, for an exit between the guard and the call.
+  PY2CPP_INLINE Method method() const { return as_method(function_); }
 
   /// The C++ object that an argument stands for.
   PY2CPP_INLINE bool find(size_t parameter, Object argument, void*& address) {

@@ -1,6 +1,7 @@
 """Calls of native.hpp with values out of range, wrong types and patched names."""
 
 import math
+import sys
 from fractions import Fraction
 from unittest import mock
 
@@ -42,6 +43,17 @@ def measure(a: Vec) -> object:
     return a.norm(), a.x, native.dot(a, a)
 
 
+def exit_before_call(a: Vec, by: float) -> None:
+    a.scale(native.halve(by))
+
+
+def references_lost_by_exit() -> int:
+    function = vars(Vec)["scale"].__func__
+    before = sys.getrefcount(function)
+    show(exit_before_call, Vec(3, 4), 1e39)
+    return before - sys.getrefcount(function)
+
+
 def patched_midway(a: Vec, patch) -> list[float]:
     seen = []
     for i in range(3):
@@ -66,6 +78,7 @@ def main() -> None:
         show(narrow, 0, a)
     for x in 1e38, 1e39, -1e39, math.inf, math.nan, 10**400:
         show(halve, x)
+    show(references_lost_by_exit)
     show(same_nan, 1.0)
     show(same_nan, math.inf)
     show(same_nan, math.nan)
