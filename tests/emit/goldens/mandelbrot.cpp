@@ -84,6 +84,7 @@ py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t lim
   if (!(t1 = py::peek_global(g_range)) || !py::expect_builtin(t1, py::builtin::range))
     return frame.leave(0, cr, ci, limit, 0.0, 0.0);
   py::Range loop = py::Range(0, limit);
+  py::Gil gil = py::Gil();
   double zr = 0.0;
   double zi = 0.0;
   while (loop.next()) {
@@ -94,6 +95,7 @@ py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t lim
     double zi2 = zi * zi;
     // 22: if zr2 + zi2 > 4.0:
     if (zr2 + zi2 > 4.0) {
+      py::release(gil);
       // 23: return iteration
       return iteration;
     }
@@ -101,8 +103,15 @@ py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t lim
     zi = 2.0 * zr * zi + ci;
     // 25: zr = zr2 - zi2 + cr
     zr = zr2 - zi2 + cr;
-    if (!frame.poll(128)) return frame.fail();
+    if (gil.is_due()) {
+      if (!frame.poll(128)) {
+        py::release(gil);
+        return frame.fail();
+      }
+      gil.let_go("");
+    }
   }
+  py::release(gil);
   // 26: return limit
   return limit;
 }
