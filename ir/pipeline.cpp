@@ -38,7 +38,7 @@ const Pass passes[] = {
     {"guard-nans", each_function<guard_nans>},
     {"drop-checkpoints", each_function<drop_checkpoints>},
     {"guard-numpy-nans", each_function<guard_numpy_nans>},
-    {"remove-dead", each_function<remove_dead>},
+    {"remove-dead-but-starts", each_function<remove_dead_but_starts>},
     {"fuse-lists", each_function<fuse_lists>, Pass::Optional},
     {"pack-lists", pack_lists, Pass::Optional},
     {"flatten-lists", each_function<flatten_lists>, Pass::Optional},

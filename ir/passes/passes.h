@@ -7,6 +7,7 @@ namespace py2cpp::ir {
 
 void simplify(const Module& module, Function& function);
 void remove_dead(const Module& module, Function& function);
+void remove_dead_but_starts(const Module& module, Function& function);
 void find_constructors(Module& module);
 void predict(Module& module);
 void choose_signature(const Module& module, Function& function);
