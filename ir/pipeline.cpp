@@ -32,6 +32,7 @@ const Pass passes[] = {
     {"hoist-nests", each_function<hoist_nests>, Pass::Optional},
     {"hoist-guards", each_function<hoist_guards>, Pass::Optional},
     {"reuse-values", each_function<reuse_values>, Pass::Optional},
+    {"find-rotations", each_function<find_rotations>, Pass::Optional},
     {"lower-variables", each_function<lower_variables>},
     {"share-exits", each_function<share_exits>, Pass::Optional},
     {"remove-dead", each_function<remove_dead>},
@@ -46,6 +47,7 @@ const Pass passes[] = {
     {"try-rounds", each_function<try_rounds>, Pass::Optional},
     {"peel-loops", each_function<peel_loops>, Pass::Optional},
     {"remove-dead", each_function<remove_dead>},
+    {"mine-strips", each_function<mine_strips>, Pass::Optional},
     {"count-references", each_function<count_references>},
 };
 

@@ -21,6 +21,7 @@ void narrow_integers(const Module& module, Function& function);
 void hoist_nests(const Module& module, Function& function);
 void hoist_guards(const Module& module, Function& function);
 void reuse_values(const Module& module, Function& function);
+void find_rotations(const Module& module, Function& function);
 void lower_variables(const Module& module, Function& function);
 void share_exits(const Module& module, Function& function);
 void guard_nans(const Module& module, Function& function);
@@ -32,6 +33,7 @@ void fuse_lists(const Module& module, Function& function);
 void pack_lists(Module& module);
 void flatten_lists(const Module& module, Function& function);
 void peel_loops(const Module& module, Function& function);
+void mine_strips(const Module& module, Function& function);
 void count_references(const Module& module, Function& function);
 
 }  // namespace py2cpp::ir

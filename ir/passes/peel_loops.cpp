@@ -1,5 +1,7 @@
-// Puts a bare copy before a range loop over flat lists. The copy takes the rounds whose indexes are
-// all in range, with no checks of those and no polls, so that the C++ compiler can vectorise it.
+// Puts a bare copy before a range loop over flat lists or bytes. The copy takes the rounds whose
+// indexes are all in range, with no checks of those and no polls, so that the C++ compiler can
+// vectorise it.
+//
 // The original takes whatever rounds are left: all of them, if a list turns out not to be flat.
 #include "ir/dominators.h"
 #include "ir/inner_loop.h"
@@ -20,6 +22,7 @@ Op* sequence_of(const Op* access) { return access->operands[access->operands.siz
 
 /// The machine type that an access moves.
 Type item_type(const Op* access) {
+  if (access->is(Opcode::BytesAt)) return Kind::CodePoint;
   return access->is(Opcode::StoreAt) ? access->operands[0]->type : access->type;
 }
 
@@ -31,9 +34,9 @@ class Peeler {
     if (!loop_.preheader()) return;
     for (const Block* block : loop_.body()) llvm::append_range(ops_, block->ops);
     llvm::copy_if(ops_, std::back_inserter(viewed_), [&](const Op* op) { return can_view(op); });
-    const bool views_a_list =
+    const bool views_numbers =
         llvm::any_of(viewed_, [](const Op* op) { return !op->is(Opcode::StrAt); });
-    if (!views_a_list || ops_.size() > longest_peeled_body) return;
+    if (!views_numbers || ops_.size() > longest_peeled_body) return;
     if (!llvm::all_of(ops_, [&](const Op* op) { return keeps_views_valid(op); })) return;
     block_ = loop_.preheader();
     Op* entry = block_->ops.back();
@@ -50,7 +53,7 @@ class Peeler {
 
  private:
   bool can_view(const Op* op) const {
-    if (!op->is(Opcode::NumberAt, Opcode::StoreAt, Opcode::StrAt)) return false;
+    if (!op->is(Opcode::NumberAt, Opcode::StoreAt, Opcode::StrAt, Opcode::BytesAt)) return false;
     if (op->text == "truth" && !op->hint.is(Kind::Bool)) return false;
     return !loop_.contains(sequence_of(op)->block) && loop_.offset_of(op->operands.back());
   }
@@ -59,7 +62,8 @@ class Peeler {
   bool keeps_views_valid(const Op* op) const {
     if (op->is(Opcode::StoreAt)) {
       return llvm::is_contained(viewed_, op) || llvm::all_of(viewed_, [&](const Op* access) {
-               return access->is(Opcode::StrAt) || item_type(access) == item_type(op);
+               return access->is(Opcode::StrAt, Opcode::BytesAt) ||
+                      item_type(access) == item_type(op);
              });
     }
     if (op->is(Opcode::KeepAlive)) return loop_.is_invariant(op->operands[0]);
@@ -112,6 +116,7 @@ class Peeler {
       view->type = Type(Kind::View, {item});
       Op* offset = prepare_offset(access->operands.back());
       places_[access] = {view, offset};
+      indexes_.insert(access->operands.back());
       if (clipped.insert({view, offset}).second)
         limit_ = emit(Opcode::Clip, {range, limit_, view, offset});
     }
@@ -149,6 +154,10 @@ class Peeler {
       op->code = Opcode::AdvanceBefore;
       op->operands.push_back(limit_);
     }
+    if (op->is(Opcode::IntAdd) && indexes_.contains(original)) {
+      op->code = Opcode::ViewIndex;
+      op->state = nullptr;
+    }
     if (!places_.contains(original)) return block_->ops.push_back(op);
 
     const auto [view, offset] = places_.lookup(original);
@@ -161,6 +170,10 @@ class Peeler {
     op->operands.append({view, index});
     Op* state = std::exchange(op->state, nullptr);
     block_->ops.push_back(op);
+    if (original->is(Opcode::BytesAt)) {
+      op->type = Kind::CodePoint;
+      values_[original] = emit(Opcode::CharOrd, {op});
+    }
     if (std::exchange(op->text, "") == "non_nan") emit(Opcode::GuardNotNan, {op})->state = state;
   }
 
@@ -169,6 +182,7 @@ class Peeler {
   std::vector<const Op*> ops_;
   std::vector<const Op*> viewed_;
   llvm::DenseMap<const Op*, std::pair<Op*, Op*>> places_;  ///< The view and the offset of each.
+  llvm::DenseSet<const Op*> indexes_;  ///< Of those. Being in range, they cannot overflow.
   Op* limit_ = nullptr;
   Block* block_ = nullptr;
   Position position_;

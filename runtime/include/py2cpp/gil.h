@@ -32,6 +32,11 @@ class Gil {
     budget_ -= static_cast<int64_t>(std::min<uint64_t>(loop.rounds_left(), INT32_MAX));
   }
 
+  /// How far a loop whose step is one may go before it asks is_due().
+  PY2CPP_INLINE static int64_t strip_stop(const Range& loop) {
+    return loop.start() < loop.stop() ? loop.strip(rounds_per_look).stop() : loop.stop();
+  }
+
   /// For the end of a round. If this is true the GIL is held, and a poll and let_go() follow.
   PY2CPP_INLINE bool is_due() {
     if (--budget_ >= 0) [[likely]]

@@ -1,7 +1,9 @@
 // Calls of uint32, float32 and the other machine types of py2cpp_types.
 #pragma once
 
+#include <bit>
 #include <climits>
+#include <limits>
 
 #include "py2cpp/call.h"
 #include "py2cpp/words.h"
@@ -58,6 +60,15 @@ PY2CPP_INLINE bool expect_machine_type(Thread* thread, Object callee) {
 template <typename T>
 PY2CPP_INLINE int64_t wrap(uint64_t bits) {
   return static_cast<T>(bits);
+}
+
+template <std::unsigned_integral T>
+PY2CPP_INLINE int64_t shift_both_ways(int64_t a, uint64_t left, int64_t right) {
+  constexpr uint64_t width = std::numeric_limits<T>::digits;
+  if (std::in_range<T>(a) && low_bits(right) < width && left == (0 - low_bits(right)) % width)
+      [[likely]]
+    return std::rotr(static_cast<T>(a), static_cast<int>(right));
+  return wrap<T>(wrapping_lshift(low_bits(a), left) | low_bits(a >> min(right, 63)));
 }
 
 PY2CPP_INLINE double round_to_single(double value) { return static_cast<float>(value); }

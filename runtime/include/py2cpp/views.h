@@ -1,11 +1,13 @@
-// Unchecked access to flat lists and to text, for the rounds of a loop that cannot leave them.
+// Unchecked access to flat lists, text and bytes, for the rounds of a loop that cannot leave them.
 #pragma once
 
+#include "py2cpp/buffers.h"
 #include "py2cpp/flat_lists.h"
 
 namespace py2cpp::runtime {
 
-/// The items of a sequence. It is empty unless they are machine values of this type.
+/// The items of a sequence. It is empty unless they are machine values of this type. Bytes count
+/// as characters.
 template <typename T>
 class View {
  public:
@@ -13,9 +15,13 @@ class View {
 
   PY2CPP_INLINE explicit View(Object sequence) {
     if constexpr (is_text) {
-      if (!is_str(sequence) || PyUnicode_KIND(sequence) != PyUnicode_1BYTE_KIND) return;
-      items_ = PyUnicode_1BYTE_DATA(sequence);
-      size_ = str_length(sequence);
+      if (is_buffer(sequence)) {
+        items_ = bytes_of(sequence);
+        size_ = Py_SIZE(sequence);
+      } else if (is_str(sequence) && PyUnicode_KIND(sequence) == PyUnicode_1BYTE_KIND) {
+        items_ = PyUnicode_1BYTE_DATA(sequence);
+        size_ = str_length(sequence);
+      }
     } else {
       if (!is_list(sequence) && !Py_IS_TYPE(sequence, &detached_list_type)) return;
       if (!is_flat_with<T>(sequence)) return;
@@ -31,7 +37,7 @@ class View {
  private:
   static constexpr bool is_text = std::same_as<T, char32_t>;
 
-  std::conditional_t<is_text, uint8_t, T>* items_ = nullptr;
+  std::conditional_t<is_text, const uint8_t, T>* items_ = nullptr;
   int64_t size_ = 0;
 };
 

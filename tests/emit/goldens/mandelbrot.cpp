@@ -87,22 +87,31 @@ py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t lim
   py::Gil gil = py::Gil();
   double zr = 0.0;
   double zi = 0.0;
-  while (loop.next()) {
-    int64_t iteration = loop.item();
-    // 20: zr2 = zr * zr
-    double zr2 = zr * zr;
-    // 21: zi2 = zi * zi
-    double zi2 = zi * zi;
-    // 22: if zr2 + zi2 > 4.0:
-    if (zr2 + zi2 > 4.0) {
-      py::release(gil);
-      // 23: return iteration
-      return iteration;
+  while (true) {
+    int64_t t2 = py::Gil::strip_stop(loop);
+    while (loop.next_before(t2)) {
+      int64_t iteration = loop.item();
+      // 20: zr2 = zr * zr
+      double zr2 = zr * zr;
+      // 21: zi2 = zi * zi
+      double zi2 = zi * zi;
+      // 22: if zr2 + zi2 > 4.0:
+      if (zr2 + zi2 > 4.0) {
+        py::release(gil);
+        // 23: return iteration
+        return iteration;
+      }
+      // 24: zi = 2.0 * zr * zi + ci
+      zi = 2.0 * zr * zi + ci;
+      // 25: zr = zr2 - zi2 + cr
+      zr = zr2 - zi2 + cr;
     }
-    // 24: zi = 2.0 * zr * zi + ci
-    zi = 2.0 * zr * zi + ci;
-    // 25: zr = zr2 - zi2 + cr
-    zr = zr2 - zi2 + cr;
+    if (t2 >= loop.stop()) {
+      py::release(gil);
+      // 26: return limit
+      return limit;
+    }
+    gil.count(loop);
     if (gil.is_due()) {
       if (!frame.poll(128)) {
         py::release(gil);
@@ -111,9 +120,6 @@ py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t lim
       gil.let_go("");
     }
   }
-  py::release(gil);
-  // 26: return limit
-  return limit;
 }
 
 constexpr py::Site escape_time_sites[] = {{10, 19, 0, "0 1 2 3 4"}};
