@@ -9,9 +9,11 @@
 namespace py2cpp::ir {
 namespace {
 
-void note_store(const Op* op, llvm::BitVector& finalisable) {
+void note_contents(const Op* op, const Op* previous, llvm::BitVector& finalisable) {
   if (op->is(Opcode::StoreLocal)) finalisable[op->number] = has_finaliser(op->operands[0]);
   if (op->is(Opcode::ClearLocal)) finalisable.reset(op->number);
+  if (is_unboxing(op) && op->operands[0] == previous && previous->is(Opcode::LoadLocal))
+    finalisable.reset(previous->number);
 }
 
 bool is_finalisable(const Op* value) {
@@ -62,9 +64,10 @@ llvm::DenseSet<const Op*> find_finalising_stores(const Function& function) {
     changed = false;
     for (const Block* block : function.blocks) {
       llvm::BitVector slots = on_entry[block->id];
+      const Op* previous = nullptr;
       for (const Op* op : block->ops) {
         if (op->is(Opcode::StoreLocal, Opcode::ClearLocal) && slots[op->number]) found.insert(op);
-        note_store(op, slots);
+        note_contents(op, std::exchange(previous, op), slots);
       }
       for (const Edge& edge : block->edges()) {
         changed |= slots.test(on_entry[edge.target->id]);

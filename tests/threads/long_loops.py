@@ -27,6 +27,13 @@ def free_nest(rounds: int) -> int:
     return longest
 
 
+def free_after_unpacking(rounds: int) -> int:
+    a, b = 0, 1
+    for _ in range(rounds):
+        a, b = b, (a + b) % 1009
+    return a
+
+
 def free_wrapped(rounds: int) -> int:
     state = 1
     for _ in range(rounds):
