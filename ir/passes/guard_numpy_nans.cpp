@@ -57,7 +57,7 @@ void note_handed_over(Op* state, Sources& exposed) {
   }
 }
 
-Sources find_exposed(const Function& function) {
+Sources find_exposed_sources(const Function& function) {
   Sources exposed;
   const Liveness liveness(function, is_numpy_float);
   for (const Block* block : function.blocks) {
@@ -79,7 +79,7 @@ Sources find_exposed(const Function& function) {
 
 void guard_numpy_nans(const Module& module, Function& function) {
   if (!uses_numpy(function)) return;
-  const Sources exposed = find_exposed(function);
+  const Sources exposed = find_exposed_sources(function);
   const Users users(function);
   Rewriter rewriter(module, function);
   rewriter.run([&](Op* op) {

@@ -90,9 +90,9 @@ def main() -> None:
     for a in Vec(3, 4), hidden, overriding(3, 4), None, native.Shape():
         show(measure, a)
     for patch in (
-        mock.patch("native.mix", lambda *_: 100),
+        mock.patch("native.mix", return_value=100),
         mock.patch("native.mix", native.narrow),
-        mock.patch.object(Vec, "norm", lambda _: 100.0),
+        mock.patch.object(Vec, "norm", return_value=100.0),
         mock.patch.object(Vec, "y", vars(Vec)["x"]),
     ):
         show(patched_midway, Vec(3, 4), patch)

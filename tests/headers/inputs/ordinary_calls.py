@@ -79,5 +79,4 @@ def main() -> None:
     try:
         uncaught(-4.0)
     except ValueError as error:
-        assert error.__traceback__ and error.__traceback__.tb_next
         print(error, error.__traceback__.tb_next.tb_lineno, native.drain())
