@@ -18,7 +18,9 @@ concept IsWatched = std::floating_point<T> && requires { Operator::watched; };
 
 /// On x86-64 std::isfinite() would need two integer registers, which loops over arrays are short
 /// of.
-PY2CPP_INLINE bool is_finite(auto value) { return !std::isnan(value - value); }
+PY2CPP_INLINE bool is_finite(auto value) {
+  return !std::isnan(value - value);  // NOLINT(misc-redundant-expression)
+}
 
 /// Works out again a result that is not finite. It fits if there is nothing to report.
 [[gnu::cold, gnu::const]] Unboxed<float> examine(Watched kind, Errors errors, float a, float b);
@@ -73,7 +75,7 @@ template <typename Operator, typename T, typename... Numbers>
   Mixed<T> result{};
   auto attempt = [&](auto outcome, auto... values) {
     if constexpr (requires { Operator::in_python(values..., outcome); }) {
-      if (!Operator::in_python(values..., outcome) || outcome != outcome) return false;
+      if (!Operator::in_python(values..., outcome) || std::isnan(outcome)) return false;
       mix(outcome, result);
       return true;
     }
@@ -168,6 +170,8 @@ PY2CPP_INLINE bool compare(auto a, auto b, Result& result) {
   return true;
 }
 
+// NOLINTBEGIN(readability-identifier-naming): the IR spells these names.
+
 /// What storing the number in an array of T stores.
 struct as_item {
   template <typename T>
@@ -186,6 +190,8 @@ struct as_scalar {
     return item_for<T>(number, trouble);
   }
 };
+
+// NOLINTEND(readability-identifier-naming)
 
 template <typename Way, typename T>
 PY2CPP_INLINE bool cast(auto number, Scalar<T>& result) {

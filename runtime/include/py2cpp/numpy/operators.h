@@ -40,6 +40,8 @@ PY2CPP_INLINE T only_finite(T value, Trouble& trouble) {
   return value;
 }
 
+// NOLINTBEGIN(readability-identifier-naming): the IR spells these names.
+
 #define PY2CPP_ARITHMETIC(name, kind, symbol)                     \
   struct name {                                                   \
     static constexpr Watched watched = Watched::kind;             \
@@ -260,5 +262,7 @@ PY2CPP_COMPARISON(ne, !=);
 PY2CPP_COMPARISON(gt, >);
 PY2CPP_COMPARISON(ge, >=);
 #undef PY2CPP_COMPARISON
+
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace py2cpp::runtime::np
