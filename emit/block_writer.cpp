@@ -17,12 +17,9 @@ using ir::Opcode;
 
 bool is_poll(const Op* op) { return op->is(Opcode::Poll, Opcode::PollAndTell); }
 
-bool is_gil(const Op* op) { return op->type.is(Kind::Gil); }
-
 bool needs_frame(const Op* op) {
   if (is_poll(op) || op->is(Opcode::Lend)) return false;
-  auto may_run_code = [](const Op* value) { return ir::has_finaliser(value) && !is_gil(value); };
-  if (op->is(Opcode::Release)) return llvm::any_of(op->operands, may_run_code);
+  if (op->is(Opcode::Release)) return llvm::any_of(op->operands, ir::has_finaliser);
   llvm::StringRef spelling = op->info().spelling;
   const bool mentions_frame = spelling.contains("frame") && !spelling.contains("frame.thread()");
   return op->info().effect == Effect::Runs || mentions_frame || spelling.contains("$l");
@@ -46,6 +43,8 @@ bool shows_position(const Op* op) {
 bool spells_result(const Op* op) {
   return !op->type.is(Kind::Void) && !op->info().spelling.contains("$r");
 }
+
+bool is_gil(const Op* op) { return op->type.is(Kind::Gil); }
 
 /// No object may be touched until the GIL has been taken back.
 llvm::SmallVector<Op*> with_gil_first(llvm::ArrayRef<Op*> released) {

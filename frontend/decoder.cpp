@@ -60,6 +60,7 @@ llvm::Expected<std::vector<Instruction>> Decoder::run(const Rules& rules) {
   }
   if (llvm::Error error = resolve_jumps()) return error;
   if (llvm::Error error = attach_handlers()) return error;
+  if (module_.python_minor == 12) protect_jumps_back();
   return std::move(instructions_);
 }
 
@@ -90,6 +91,18 @@ llvm::Error Decoder::attach_handlers() {
     }
   }
   return llvm::Error::success();
+}
+
+// The jump that ends a `while` has no handler. But 3.12 serves signals after it has jumped, and so
+// looks for one as if at the instruction before the target.
+void Decoder::protect_jumps_back() {
+  for (auto [index, jump] : llvm::enumerate(instructions_)) {
+    if (jump.action != Action::Jump || jump.handler.target >= 0 || jump.target < 1 ||
+        std::cmp_greater(jump.target, index))
+      continue;
+    const Handler& handler = instructions_[jump.target].handler;
+    if (handler == instructions_[jump.target - 1].handler) jump.handler = handler;
+  }
 }
 
 Decoder& Decoder::fuse() {

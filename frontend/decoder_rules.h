@@ -96,6 +96,7 @@ class Decoder {
  private:
   llvm::Error resolve_jumps();
   llvm::Error attach_handlers();
+  void protect_jumps_back();
   llvm::Expected<int> index_at(int offset) const;
 
   const SourceModule& module_;

@@ -162,6 +162,7 @@ Region Memory::region_of(const Op* read) const {
     case Opcode::GuardUnchanged:
     case Opcode::NpUnboxNonNan:
     case Opcode::NpGuardCallee:
+    case Opcode::ItemsGuardFlat:
     case Opcode::NpGuardWritable:
     case Opcode::NpGuardUnderflow:
       return Region::Nothing;
@@ -224,6 +225,7 @@ Changes Memory::changes_of(const Op* op) const {
     case Opcode::Step:
     case Opcode::Enumerate:
     case Opcode::NpAdvance:
+    case Opcode::ItemsAdvance:
     case Opcode::NpRow:
       return {};
     case Opcode::UpdateField:

@@ -44,7 +44,9 @@ llvm::StringRef plain_operation(const Op* op);
 inline bool is_array_op(const Op* op) {
   return op->code >= Opcode::NpView && op->code < Opcode::WorkIsPending;
 }
-inline bool is_pause_op(const Op* op) { return op->code >= Opcode::WorkIsPending; }
+inline bool is_pause_op(const Op* op) {
+  return op->code >= Opcode::WorkIsPending && op->code <= Opcode::GilLetGoEarly;
+}
 /// The list, if the operation reads an item or stores a number by its last operand.
 Op* list_indexed_by(const Op* op);
 /// Of a read or a write of an array or a buffer, and none of anything else.

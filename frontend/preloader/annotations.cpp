@@ -138,6 +138,7 @@ Type Annotations::read_alias(const Bindings& variable, const Scope& owner) {
 Type Annotations::read_standard(llvm::StringRef name, Arguments arguments, const Scope& where) {
   if (std::optional<Type> type = simple_type(name)) return *type;
   if (name == "memoryview" && arguments.empty()) return Type(Kind::Buffer, {Kind::Int});
+  if (name == "array" && arguments.empty()) return Type(Kind::Buffer, {Kind::Never});
   if (std::optional<Kind> kind = container_kind(name)) return read_generic(*kind, arguments, where);
   if (name == "tuple" || name == "Tuple") return read_tuple(arguments, where);
   if (name == "Callable") return read_generic(Kind::Callable, arguments.take_back(), where);

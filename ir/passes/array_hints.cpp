@@ -74,9 +74,12 @@ std::optional<Type> ArrayHints::hint_of(const Op* op) {
       if (first.is(Kind::Instance) || (!involves_numpy(first) && !involves_numpy(last))) break;
       return operator_hint(op, first, last);
     case Opcode::GetAttr:
+      if (first.is(Kind::Buffer) && module_.constants[op->number].text == "shape")
+        return Type(Kind::Tuple, {Kind::Int});
       if (!first.is(Kind::NdArray)) break;
       return attribute_hint(first, module_.constants[op->number].text);
     case Opcode::GetItem:
+      if (first.is(Kind::Buffer) && last.is(Kind::Record)) return first.item();
       if (!first.is(Kind::NdArray)) break;
       return subscript_hint(first, op->operands[1]);
     case Opcode::Call:

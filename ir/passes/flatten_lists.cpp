@@ -5,6 +5,7 @@
 // are put back before anything else that needs them.
 #include "ir/dominators.h"
 #include "ir/inner_loop.h"
+#include "ir/passes/gil_claims.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
 #include "ir/values.h"
@@ -33,8 +34,9 @@ bool needs_all_boxes(const Op* op) {
              Opcode::KeepAlive, Opcode::RangeAdvance, Opcode::TypedAdvance, Opcode::Enumerate,
              Opcode::UpdateField, Opcode::InitField, Opcode::UpdateGlobal, Opcode::UpdateCell,
              Opcode::BytesSet, Opcode::NpWrite, Opcode::ItemsWrite, Opcode::NpAdvance,
-             Opcode::ListAppend, Opcode::ListAdd, Opcode::ListPop, Opcode::RepeatItem,
-             Opcode::RepeatFlat, Opcode::Warm, Opcode::Jump, Opcode::Branch, Opcode::Check)) {
+             Opcode::ItemsAdvance, Opcode::ListAppend, Opcode::ListAdd, Opcode::ListPop,
+             Opcode::RepeatItem, Opcode::RepeatFlat, Opcode::Warm, Opcode::GilStart, Opcode::Jump,
+             Opcode::Branch, Opcode::Check)) {
     return false;
   }
   // The interpreter serves signals during long arithmetic.
@@ -122,7 +124,8 @@ class Flattener {
     Block* preheader = loop.preheader();
     if (!preheader || loop.any_op(needs_all_boxes)) return;
     const bool is_counted = loop.runs_to_its_end();
-    if (!is_counted && !is_repeated_quietly(loop)) return;
+    const bool may_let_go = is_in_free_nest(loop);
+    if (!is_counted && !may_let_go && !is_repeated_quietly(loop)) return;
     llvm::MapVector<Op*, Type> lists;
     bool gains = false;
     for (const Block* block : loop.body()) {
@@ -133,7 +136,8 @@ class Flattener {
         if (loop.contains(list->block)) continue;
         lists.try_emplace(list, type);
         if (updates_item(op)) stored_types_.push_back(type);
-        gains |= updates_item(op) || (is_counted && loop.offset_of(op->operands.back()));
+        gains |=
+            may_let_go || updates_item(op) || (is_counted && loop.offset_of(op->operands.back()));
       }
     }
     if (!gains) return;
@@ -143,6 +147,14 @@ class Flattener {
     for (auto [list, type] : lists)
       append(preheader, Opcode::Warm, {list, rounds})->text = name_of(type.kind());
     has_warmed_ = true;
+  }
+
+  /// Only flat lists can be used without the GIL.
+  bool is_in_free_nest(const InnerLoop& loop) const {
+    for (const Block* head = loop.head(); head; head = loops_.enclosing(head)) {
+      if (gil_started_for(InnerLoop(loops_.body_of(head, function_)))) return true;
+    }
+    return false;
   }
 
   /// Whether an outer loop comes back to this one within an era.

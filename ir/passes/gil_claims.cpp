@@ -38,6 +38,8 @@ Op* array_used_by(const Op* op) {
 Op* buffer_used_by(const Op* op) {
   if (op->is(Opcode::ItemsRead, Opcode::ItemsWrite))
     return object_behind(op->operands[0], Opcode::ItemsOf);
+  if (op->is(Opcode::ItemsAdvance, Opcode::ItemsCurrent))
+    return object_behind(op->operands[1], Opcode::ItemsOf);
   if (op->is(Opcode::ByteItem) || (op->is(Opcode::TypedAdvance) && op->text == "bytes"))
     return object_behind(op->operands[0], Opcode::IndexedLoop);
   if (op->is(Opcode::BytesSet)) return op->operands[1];
@@ -122,13 +124,28 @@ std::optional<Claims> find_claims(const Function& function, const InnerLoop& wor
   return ClaimFinder(function, working).run();
 }
 
+bool may_be_long(const InnerLoop& loop) {
+  constexpr int64_t fewest_rounds = 32;
+  return loop.literal_rounds().value_or(INT64_MAX) >= fewest_rounds;
+}
+
+Op* gil_started_for(const InnerLoop& nest) {
+  if (!nest.preheader()) return nullptr;
+  for (Op* op : llvm::reverse(llvm::drop_end(nest.preheader()->ops))) {
+    if (op->is(Opcode::GilStart)) return op;
+    // What it reads could be reused after the nest.
+    if (op->info().effect > Effect::Pure && !op->is(Opcode::Warm, Opcode::RoundsLeft)) break;
+  }
+  return nullptr;
+}
+
 bool may_come_to_need_no_gil(const Function& function, const Op* op) {
   if (op->is(Opcode::ClearLocal)) return op->text == "stale";
   if (is_unboxing(op) || op->is(Opcode::PeekTruth)) return op->operands[0]->is(Opcode::ListAt);
   if (const Op* list = list_indexed_by(op)) return is_own_variable(function, list);
   // The boxes that are left are mostly unused.
   return op->is(Opcode::Box, Opcode::BoxBool, Opcode::Poll, Opcode::Check) || buffer_used_by(op) ||
-         touches_no_object(op);
+         array_used_by(op) || touches_no_object(op);
 }
 
 }  // namespace py2cpp::ir

@@ -20,4 +20,10 @@ std::optional<Claims> find_claims(const Function& function, const InnerLoop& wor
 /// Whether the later passes are likely to leave nothing of this that needs the GIL.
 bool may_come_to_need_no_gil(const Function& function, const Op* op);
 
+/// Whether its rounds are worth counting.
+bool may_be_long(const InnerLoop& loop);
+
+/// The `gil_start` that hoist-nests has put before the nest, or null.
+Op* gil_started_for(const InnerLoop& nest);
+
 }  // namespace py2cpp::ir

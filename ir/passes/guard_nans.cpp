@@ -22,7 +22,7 @@ bool passes_on(const Op* user) {
 bool may_make_nan(const Op* op) {
   return !op->is(Opcode::Parameter, Opcode::UnboxNonNan, Opcode::IntToFloat, Opcode::FloatOfInt,
                  Opcode::FloatOfWord, Opcode::IntTrueDiv, Opcode::ComplexPart, Opcode::ComplexAbs,
-                 Opcode::FloatMin, Opcode::FloatMax) &&
+                 Opcode::FloatMin, Opcode::FloatMax, Opcode::ItemsCurrent) &&
          op->info().effect != Effect::Constant;
 }
 

@@ -4,6 +4,9 @@
 // Each guard moves to before the outermost loop in which it cannot change. A pause in an inner loop
 // cannot go back there, as hoist-guards has it do. So it reads everything again, and exits if
 // anything is not as it was.
+//
+// A nest that may let go of the GIL gets its `gil_start` here, after its guards. Other threads can
+// change anything from there on, so nothing is hoisted over that, or reused after it.
 #include "ir/dominators.h"
 #include "ir/passes/gil_claims.h"
 #include "ir/passes/invariants.h"
@@ -69,42 +72,76 @@ class NestHoister {
   }
 
  private:
-  void hoist(const InnerLoop& loop) {
+  /// What would move out of a quiet loop.
+  struct Hoisting {
+    Changes changes;
+    std::vector<Op*> ops;
+    bool leaves_no_objects = false;
+  };
+
+  std::optional<Hoisting> plan(const InnerLoop& loop) const {
     auto is_pause = [](const Op* op) { return op->is(Opcode::Poll) && !state_after(op).empty(); };
-    Block* preheader = loop.preheader();
-    if (!preheader || !preheader->terminator()->state) return;
+    if (!loop.preheader() || !loop.preheader()->terminator()->state) return std::nullopt;
     const std::optional<Changes> changes = quiet_changes(loop, memory_, is_pause);
-    if (!changes) return;
-    const std::vector<Op*> hoisted = find_invariants(loop, memory_, *changes, [&](const Op* op) {
+    if (!changes) return std::nullopt;
+    const std::vector<Op*> ops = find_invariants(loop, memory_, *changes, [&](const Op* op) {
       return !op->info().exits() || is_in_every_round(op, loop) || is_likely_to_pass(op);
     });
-    if (!is_chosen(loop, hoisted)) return;
-    for (Op* op : hoisted) {
+    const bool leaves_objects = loop.any_op([&](const Op* op) {
+      return !may_come_to_need_no_gil(function_, op) && !llvm::is_contained(ops, op);
+    });
+    return Hoisting{*changes, ops, !leaves_objects};
+  }
+
+  /// Whether the loop itself, or any inside it, passes the test.
+  bool any_loop_of(const InnerLoop& nest, llvm::function_ref<bool(const InnerLoop&)> test) const {
+    return llvm::any_of(nest.body(), [&](const Block* block) {
+      return loops_.is_head(block) && test(InnerLoop(loops_.body_of(block, function_)));
+    });
+  }
+
+  bool may_let_go(const InnerLoop& nest) const {
+    const std::optional<Hoisting> hoisting = plan(nest);
+    return hoisting && hoisting->leaves_no_objects && any_loop_of(nest, may_be_long);
+  }
+
+  /// The loops that are not chosen are left to hoist-guards, whose loops go on after a pause has
+  /// changed something.
+  void hoist(const InnerLoop& loop) {
+    const std::optional<Hoisting> hoisting = plan(loop);
+    if (!hoisting) return;
+    auto is_around = [&](const Block* head) { return loops_.contains(head, loop.head()); };
+    if (llvm::any_of(free_of_objects_, is_around)) return move_out(loop, *hoisting);
+    if (hoisting->leaves_no_objects) {
+      free_of_objects_.push_back(loop.head());
+      move_out(loop, *hoisting);
+      if (any_loop_of(loop, may_be_long))
+        add_last(loop.preheader(), function_.make(Opcode::GilStart, {}, {}));
+    } else if (loop.any_op(is_array_op) &&
+               !any_loop_of(loop, [&](const InnerLoop& each) { return may_let_go(each); })) {
+      move_out(loop, *hoisting);
+    }
+  }
+
+  static void add_last(Block* block, Op* op) {
+    op->block = block;
+    block->ops.insert(block->ops.end() - 1, op);
+  }
+
+  void move_out(const InnerLoop& loop, const Hoisting& hoisting) {
+    for (Op* op : hoisting.ops) {
       llvm::erase(op->block->ops, op);
-      op->block = preheader;
-      op->state = preheader->terminator()->state;
-      preheader->ops.insert(preheader->ops.end() - 1, op);
+      op->state = loop.preheader()->terminator()->state;
+      add_last(loop.preheader(), op);
     }
     guard_stores(loop, memory_, function_);
-    const bool is_short = is_bounded(loop, *changes);
+    const bool is_short = is_bounded(loop, hoisting.changes);
     for (Op* poll : loop.ops_that([](const Op* op) { return op->is(Opcode::Poll); })) {
-      llvm::append_range(polls_[poll], hoisted);
+      llvm::append_range(polls_[poll], hoisting.ops);
       if (!is_short || block_after(poll)->edges().front().target != loop.head()) continue;
       polls_.erase(poll);
       drop_poll(poll);
     }
-  }
-
-  /// The others are left to hoist-guards, whose loops go on after a pause has changed something.
-  bool is_chosen(const InnerLoop& loop, llvm::ArrayRef<Op*> hoisted) {
-    auto is_around = [&](const Block* head) { return loops_.contains(head, loop.head()); };
-    if (loop.any_op(is_array_op) || llvm::any_of(free_of_objects_, is_around)) return true;
-    if (loop.any_op([&](const Op* op) {
-          return !may_come_to_need_no_gil(function_, op) && !llvm::is_contained(hoisted, op);
-        }))
-      return false;
-    free_of_objects_.push_back(loop.head());
-    return true;
   }
 
   bool is_in_every_round(const Op* op, const InnerLoop& loop) const {

@@ -4,6 +4,7 @@
 // Every read of such a local is in sight. The uses that suit a packed list are rewritten, and any
 // other is preceded by an `escape`. A direct call passes the list on to a parameter that is
 // annotated alike. The run time sees to exits, and to calls that turn out not to be direct.
+#include "ir/liveness.h"
 #include "ir/machine_types.h"
 #include "ir/passes/passes.h"
 #include "ir/rewriter.h"
@@ -59,14 +60,19 @@ class Holders {
       if (op->is(Opcode::AddToLocal)) candidates_.erase(&function.locals[op->number]);
     });
     const Users users(function);
-    function.for_each_op([&](const Op* op) {
-      if (!op->is(Opcode::StoreLocal) || !candidates_.contains(&function.locals[op->number]))
-        return;
-      const Op* value = op->operands[0];
-      if (!is_owned(value) || users.only(value) != op) return;
-      first_stores_.insert(op);
-      holders_.insert(&function.locals[op->number]);
-    });
+    const Liveness liveness(function, is_owned);
+    for (const Block* block : function.blocks) {
+      liveness.walk_back(block, [&](const Op* op, const ValueSet& after) {
+        if (!op->is(Opcode::StoreLocal) || !candidates_.contains(&function.locals[op->number]))
+          return;
+        Op* value = op->operands[0];
+        // An inlined comprehension has appended to its list by now.
+        const bool is_complete = value->is(Opcode::BuildList) && !after.contains(value);
+        if (!is_owned(value) || (users.only(value) != op && !is_complete)) return;
+        first_stores_.insert(op);
+        holders_.insert(&function.locals[op->number]);
+      });
+    }
   }
 
   void spread(const Function& function) {

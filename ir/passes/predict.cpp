@@ -56,6 +56,8 @@ bool imports_numpy(const Module& module) {
 /// Fills in the dtype of each array that has none.
 Type with_dtype(Type hint, llvm::function_ref<Type()> guess) {
   if (hint == array_of(Kind::Never)) return array_of(guess());
+  if (hint == Type(Kind::Buffer, {Kind::Never}))
+    return {Kind::Buffer, {guess().name() == "int64" ? Kind::Int : Kind::Float}};
   if (hint.arguments().empty()) return hint;
   auto arguments =
       llvm::map_to_vector(hint.arguments(), [&](Type each) { return with_dtype(each, guess); });
@@ -80,7 +82,7 @@ class Predictor {
 
   void run() {
     settle();
-    if (has_numpy_) guess_dtypes();
+    guess_dtypes();
     for (const auto& function : module_.functions) {
       for (Op* product : find_unbounded_growth(*function)) growing_.insert(product);
     }
@@ -189,7 +191,9 @@ class Predictor {
     const Type both = widen(hint, more);
     const bool gives_dtype =
         hint.present() == array_of(Kind::Never) && both.present().item().is(Kind::NpScalar);
-    if (is_numpy_number(both) || gives_dtype) absorb(hint, more);
+    const bool gives_items =
+        hint.present() == Type(Kind::Buffer, {Kind::Never}) && both.present().is(Kind::Buffer);
+    if (is_numpy_number(both) || gives_dtype || gives_items) absorb(hint, more);
   }
 
   Type* cell_hint(const Op* cell) {

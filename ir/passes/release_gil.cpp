@@ -9,6 +9,7 @@
 #include "ir/passes/gil_claims.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/pauses.h"
+#include "ir/values.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace py2cpp::ir {
@@ -21,25 +22,30 @@ class GilReleaser {
 
   void run() {
     if (!loops_.is_reducible()) return;
-    llvm::SmallVector<const Block*> released;
     for (Block* head : function_.blocks) {
-      auto is_around = [&](const Block* outer) { return loops_.contains(outer, head); };
-      if (!loops_.is_head(head) || llvm::any_of(released, is_around)) continue;
-      if (release(InnerLoop(loops_.body_of(head, function_)))) released.push_back(head);
+      if (!loops_.is_head(head)) continue;
+      const InnerLoop nest(loops_.body_of(head, function_));
+      gil_ = gil_started_for(nest);
+      if (gil_) release(nest);
+    }
+    const Users users(function_);
+    for (Block* block : function_.blocks) {
+      llvm::erase_if(block->ops, [&](const Op* op) {
+        return op->is(Opcode::GilStart) && users.of(op).empty();
+      });
     }
   }
 
  private:
-  bool release(const InnerLoop& nest) {
+  void release(const InnerLoop& nest) {
     const InnerLoop working = without_pauses(nest, dominators_);
     const std::optional<Claims> claims = find_claims(function_, working);
     tests_ = nest.ops_that(is_pause_test);
     const auto counted = llvm::to_vector(llvm::make_filter_range(
         working.body(), [&](const Block* block) { return is_counted_at_start(block); }));
-    if (!nest.preheader() || !claims || (tests_.empty() && counted.empty())) return false;
+    if (!claims || (tests_.empty() && counted.empty())) return;
 
     claims_ = *claims;
-    gil_ = insert_last(nest.preheader(), Opcode::GilStart, {});
     for (const Block* head : counted) count_rounds(head, nest);
     for (Op* test : tests_) {
       test->operands[0]->code = Opcode::GilIsDue;
@@ -54,7 +60,6 @@ class GilReleaser {
       insert_last(latch, Opcode::KeepAlive, gil_);
       for (Op* held : claims_.objects) insert_last(latch, Opcode::KeepAlive, held);
     }
-    return true;
   }
 
   bool is_paced(const Block* head) const {
@@ -65,21 +70,22 @@ class GilReleaser {
   bool is_counted_at_start(const Block* block) const {
     if (!loops_.is_head(block) || is_paced(block)) return false;
     const InnerLoop loop(loops_.body_of(block, function_));
-    return loop.advance() && loop.preheader() &&
-           loop.literal_rounds().value_or(INT64_MAX) >= fewest_counted;
+    return loop.advance() && loop.preheader() && may_be_long(loop);
   }
 
   void count_rounds(const Block* head, const InnerLoop& nest) {
     const InnerLoop loop(loops_.body_of(head, function_));
     insert_last(loop.preheader(), Opcode::GilCount, {gil_, loop.advance()->operands[0]});
+    bool has_pause_ahead = false;
     for (const Block* around = head; around != nest.head();) {
-      if (around = loops_.enclosing(around); is_paced(around)) return;
+      around = loops_.enclosing(around);
+      has_pause_ahead |= is_paced(around);
     }
-    let_go(loop.preheader());
+    let_go(loop.preheader(), has_pause_ahead ? Opcode::GilLetGoEarly : Opcode::GilLetGo);
   }
 
-  void let_go(Block* block) {
-    Op* op = insert_last(block, Opcode::GilLetGo, gil_);
+  void let_go(Block* block, Opcode code = Opcode::GilLetGo) {
+    Op* op = insert_last(block, code, gil_);
     llvm::append_range(op->operands, claims_.objects);
     op->text = claims_.letters;
   }
@@ -90,8 +96,6 @@ class GilReleaser {
     block->ops.insert(block->ops.end() - 1, op);
     return op;
   }
-
-  static constexpr int64_t fewest_counted = 32;
 
   Function& function_;
   Dominators dominators_;

@@ -18,22 +18,24 @@ Type array_hint(const Op* value) {
 
 bool has_known_items(const Op* array) { return array_hint(array).item().is(Kind::NpScalar); }
 
-/// How many integers a subscript has, or 0 if it has anything else.
-size_t rank_of(const Op* index) {
+}  // namespace
+
+size_t Specialiser::rank_of(const Op* index) {
   const Type hint = index->hint.present();
   if (!hint.is(Kind::Record)) return is_integer_index(hint) ? 1 : 0;
   const size_t rank = hint.arguments().size();
   return rank <= highest_rank && llvm::all_of(hint.arguments(), is_integer_index) ? rank : 0;
 }
 
-}  // namespace
-
 bool Specialiser::specialise_array(Op* op) {
   switch (op->code) {
     case Opcode::BuildTuple:
       if (llvm::any_of(users_.of(op), [&](const Op* user) {
-            return user->is(Opcode::GetItem, Opcode::SetItem) && user->operands.back() == op &&
-                   has_known_items(user->operands[user->operands.size() - 2]) && rank_of(op) > 0;
+            if (!user->is(Opcode::GetItem, Opcode::SetItem) || user->operands.back() != op)
+              return false;
+            const Op* container = user->operands[user->operands.size() - 2];
+            return (has_known_items(container) || is_buffer_of_numbers(container)) &&
+                   rank_of(op) > 0;
           }))
         rewriter_.replace(rewriter_.emit(Opcode::MakeTuple, op->operands));
       return true;
@@ -133,8 +135,11 @@ bool Specialiser::goes_over_items(const Op* array, const Op* loop) const {
       });
     });
   };
-  return has_known_items(array) && loop && llvm::all_of(users_.of(loop), [&](const Op* user) {
+  const bool is_buffer = is_buffer_of_numbers(array);
+  return (is_buffer || has_known_items(array)) && loop &&
+         llvm::all_of(users_.of(loop), [&](const Op* user) {
            if (user->is(Opcode::Advance)) return user->state != nullptr;
+           if (is_buffer) return true;
            return !user->is(Opcode::TakeItem) || user->hint.is(Kind::NpScalar) || has_item(user);
          });
 }

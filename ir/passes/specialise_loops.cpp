@@ -60,6 +60,7 @@ void Specialiser::loop_over_enumerate(Op* call, llvm::ArrayRef<Op*> arguments) {
 
 Op* Specialiser::start_loop(Op* sequence) {
   llvm::StringRef kind = loop_kind(sequence->hint.present());
+  if (is_buffer_of_numbers(sequence)) return start_buffer_loop(sequence);
   if (kind.empty()) return start_item_loop(sequence);
   if (kind != "sequence") guard_type(sequence, kind);
   Op* loop =
@@ -89,6 +90,8 @@ void Specialiser::advance(Op* op) {
   Op* loop = op->operands[0];
   if (loop->type.is(Kind::RangeLoop)) {
     rewriter_.replace(rewriter_.emit(Opcode::RangeAdvance, {loop}));
+  } else if (loop_kinds_.lookup(loop) == "buffer") {
+    advance_buffer_loop(loop);
   } else if (loop->is(Opcode::NpItemLoop)) {
     advance_item_loop(loop);
   } else if (llvm::StringRef kind = loop_kinds_.lookup(loop); !kind.empty()) {
@@ -107,7 +110,9 @@ void Specialiser::take_item(Op* op) {
                 : kind == "str"   ? Opcode::CharItem
                 : kind == "bytes" ? Opcode::ByteItem
                                   : Opcode::PeekItem;
-  Op* item = rewriter_.box(kind == "array" ? current_item(loop) : rewriter_.emit(code, {loop}));
+  Op* item = rewriter_.box(kind == "array"    ? current_item(loop)
+                           : kind == "buffer" ? current_buffer_item(loop)
+                                              : rewriter_.emit(code, {loop}));
   if (!enumerated_.contains(loop)) return rewriter_.replace(item);
   pairs_[op] = {rewriter_.box(rewriter_.emit(Opcode::ItemNumber, {loop})), item};
   rewriter_.remove();

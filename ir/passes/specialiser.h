@@ -102,12 +102,18 @@ class Specialiser {
   bool is_held_for_the_round(const Op* item, const Block* head) const;
 
   // Each of these that gives a bool says whether it has dealt with the operation.
+  static bool is_buffer_of_numbers(const Op* value);
   bool specialise_buffer(Op* op);
+  Op* start_buffer_loop(Op* buffer);
+  void advance_buffer_loop(Op* loop);
+  Op* current_buffer_item(Op* loop);
   bool specialise_array(Op* op);
   bool read_extent(Op* op);
   bool read_array(Op* op);
   bool write_array(Op* op);
   Op* view_of(Op* array, size_t rank);
+  /// How many ints a subscript is made of, or 0 if it is anything else.
+  static size_t rank_of(const Op* index);
   llvm::SmallVector<Op*> indexes_in(Op* subscript);
   bool goes_over_items(const Op* array, const Op* loop) const;
   Op* start_item_loop(Op* array);

@@ -100,7 +100,8 @@ class Planner {
     for (Op* op : llvm::reverse(ops_)) {
       const bool is_index = op->is(Opcode::IntAdd, Opcode::IntSub) && !needed.contains(op);
       if (is_index || op->type.is(Kind::State) ||
-          op->is(Opcode::KeepAlive, Opcode::WorkIsPending, Opcode::GilIsDue)) {
+          op->is(Opcode::KeepAlive, Opcode::WorkIsPending, Opcode::GilIsDue,
+                 Opcode::GilLetGoEarly)) {
         plan_.omitted.insert(op);
         continue;
       }

@@ -68,10 +68,22 @@ class Choice {
            op->operands[0]->is(Opcode::PeekItem, Opcode::StepItem, Opcode::ListAt);
   }
 
+  /// Whether the stored value only goes on to a merge that has it unboxed.
+  bool is_carried_unboxed(const Op* store) const {
+    const Op* jump = users_.only(store);
+    if (!jump || !jump->is(Opcode::Jump)) return false;
+    const Edge& edge = jump->edges.front();
+    const size_t index = llvm::find(edge.arguments, store) - edge.arguments.begin();
+    const Type machine = machine_type(edge.target->parameters[index]);
+    return !machine.is(Kind::Never) && machine == store->hint.unboxed();
+  }
+
   Uses uses_of(const Op* op) const {
-    Uses uses;
+    Uses uses = {.as_number = op->is(Opcode::StoreLocal) && is_carried_unboxed(op)};
     auto note = [&](const Op* user) {
-      if (user->is(Opcode::KeepAlive)) return;
+      // A return boxes only once.
+      if (user->is(Opcode::KeepAlive, Opcode::Return)) return;
+      if (user->is(Opcode::StoreLocal) && is_carried_unboxed(user)) return;
       bool unboxes = is_unboxing(user) || (user->is(Opcode::Truth, Opcode::PeekTruth) &&
                                            (op->type.is(Kind::Bool) || is_predicted_item(op)));
       (unboxes ? uses.as_number : uses.as_object) = true;

@@ -71,7 +71,13 @@ Object Loop::make_iterator(Object sequence, int64_t index) {
   const Owned source(sequence);
   escape(sequence);
   // A subclass may have been given an __iter__ since the loop began.
-  const getiterfunc start = PyList_Check(sequence) ? PyList_Type.tp_iter : PyObject_GetIter;
+  getiterfunc start = PyList_Check(sequence) ? PyList_Type.tp_iter : PyObject_GetIter;
+  // Such a view gives no new iterator. An old one would raise, unless it had come to the end.
+  if (is_released_view(sequence)) {
+    const bool has_ended = index == PyMemoryView_GET_BUFFER(sequence)->shape[0];
+    start = has_ended ? [](Object /*view*/) { return PySeqIter_New(Owned(PyTuple_New(0))); }
+                      : PySeqIter_New;
+  }
   Object iterator = without_fail([=] { return start(sequence); });
   position_of(iterator).index = index;
   return iterator;

@@ -1,6 +1,7 @@
 // Asks an object where its items are, if it is of a type whose subscripts only read and write them.
 #include "py2cpp/typed_buffers.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "py2cpp/buffers.h"
@@ -37,22 +38,20 @@ Unboxed<Items> examine_buffer(Object object) {
   if (!PyMemoryView_Check(object) && !is_buffer(object) && !is_standard_array(object))
     return {{}, miss("array.array or memoryview", object)};
   // Raising would make an object, and so might start a collection.
-  const bool is_released =
-      PyMemoryView_Check(object) &&
-      (reinterpret_cast<PyMemoryViewObject*>(object)->flags & _Py_MEMORYVIEW_RELEASED);
   Py_buffer buffer;
-  if (is_released || PyObject_GetBuffer(object, &buffer, PyBUF_FULL_RO) < 0) {
+  if (is_released_view(object) || PyObject_GetBuffer(object, &buffer, PyBUF_FULL_RO) < 0) {
     PyErr_Clear();
     return {{}, miss("buffer in use", "released buffer")};
   }
   Unboxed<Items> found{};
-  if (buffer.ndim == 1 && !buffer.suboffsets) {
-    found = {{static_cast<char*>(buffer.buf), buffer.shape[0], buffer.strides[0],
-              format_of(buffer.format), !buffer.readonly},
-             true};
+  const char format = format_of(buffer.format);
+  if (buffer.ndim >= 1 && buffer.ndim <= Items::highest_rank && !buffer.suboffsets && format != 0) {
+    found = {{static_cast<char*>(buffer.buf), {}, {}, buffer.ndim, format, !buffer.readonly}, true};
+    std::copy_n(buffer.shape, buffer.ndim, found.value.extents.begin());
+    std::copy_n(buffer.strides, buffer.ndim, found.value.strides.begin());
   }
   PyBuffer_Release(&buffer);
-  if (!found.fits) miss("buffer of one dimension", "another");
+  if (!found.fits) miss("buffer of native items, in one to three dimensions", "another");
   return found;
 }
 

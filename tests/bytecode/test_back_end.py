@@ -25,7 +25,10 @@ def test_rare_code_with_calls_all_over_it(compiler, tmp_path):
 
 
 @pytest.mark.parametrize("loop", ["for _ in iter(int, 1)", "while main", "while True"])
-def test_a_signal_in_a_loop_reaches_the_handler_around_it(compiler, loop, tmp_path):
+@pytest.mark.parametrize("product", ["pyc", "module"])
+def test_a_signal_in_a_loop_reaches_the_handler_around_it(compiler, loop, product, tmp_path):
+    if compiler.python.version[:2] == (3, 13) and loop == "while main":
+        pytest.skip("CPython 3.13 misses the handler itself")
     text = f"""
         import signal
         def main():
@@ -38,7 +41,10 @@ def test_a_signal_in_a_loop_reaches_the_handler_around_it(compiler, loop, tmp_pa
                 print("caught")
     """
     assert_same_output(
-        compiler, write_files(tmp_path, {"m.py": text}) / "m.py", tmp_path / "out", "--emit=pyc"
+        compiler,
+        write_files(tmp_path, {"m.py": text}) / "m.py",
+        tmp_path / "out",
+        f"--emit={product}",
     )
 
 

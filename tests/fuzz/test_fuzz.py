@@ -76,6 +76,15 @@ def test_random_functions_of_machine_types(python):
         assert re.search(rf"^  reached: .*\b{guard} \(", report, re.MULTILINE)
 
 
+def test_random_loops_that_let_go(python):
+    count = 16
+    cases = ["--seed", python.version[1], "-n", count, "--threads"]
+    target = ["--compiler", Compiler.executable, "--python", python.executable]
+    report = fuzz(*cases, *target, "-j1").stdout
+    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    assert re.search(r"^  reached: .*\bguard_unchanged \(", report, re.MULTILINE)
+
+
 def test_finds_planted_faults(tmp_path):
     write_files(tmp_path, {"faults.py": PLANTED_FAULTS})
     done = fuzz("--compiler", Compiler.executable, "--replay", tmp_path / "faults.py", check=False)

@@ -5,6 +5,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from support import TYPES, write_files
 from support.processes import run
 
@@ -57,6 +59,18 @@ def test_compiled_code_agrees(py2cpp, tmp_path):
             "CheckedList[uint8] cannot have the item 256 (int)",
             "{'a': 1, 'b': 2}",
         ]
+
+
+@pytest.mark.parametrize("making", ["[0] * n", "[0 for _ in range(n)]", "list(bytes(n))"])
+def test_a_list_is_packed_however_it_is_made(compiler, making, tmp_path):
+    source = f"""
+        from py2cpp_types import int8
+        def second(n: int) -> int:
+            items: list[int8] = {making}
+            return items[1]
+    """
+    write_files(tmp_path, {"m.py": source})
+    assert 'packed_at "int8"' in dict(compiler.function_irs(tmp_path / "m.py", tmp_path))["second"]
 
 
 def test_mypy_understands_the_wheel(tmp_path):

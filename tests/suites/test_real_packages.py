@@ -25,12 +25,16 @@ class Package:
         return f"{self.name}-{self.version}"
 
 
+# They lie inside the package, which pytest would not take for one once its __init__.py has gone.
+H11_TESTS = (
+    "h11/tests --ignore=h11/tests/test_against_stdlib_http.py -o consider_namespace_packages=true"
+)
 # tomli and mdurl are published without their tests. tomlkit and idna take their places.
 PACKAGES = [
     Package("idna", "3.10", "idna", "tests"),
     Package("tomlkit", "0.13.3", "tomlkit", "tests", ("pyyaml",)),
     Package("semver", "3.0.4", "src/semver", "tests -o addopts= --import-mode=importlib"),
-    Package("h11", "0.16.0", "h11", "h11/tests --ignore=h11/tests/test_against_stdlib_http.py"),
+    Package("h11", "0.16.0", "h11", H11_TESTS),
     Package("packaging", "26.3", "src/packaging", "tests", ("pretend", "tomli-w", "hypothesis")),
 ]
 

@@ -34,6 +34,56 @@ def free_after_unpacking(rounds: int) -> int:
     return a
 
 
+def free_while(rounds: int) -> int:
+    counts = [0] * 100
+    i = 0
+    while i < rounds:
+        counts[i % 100] += i & 1
+        i += 1
+    return counts[3]
+
+
+def free_until_found(rounds: int) -> int:
+    following = [(i * 7 + 1) % 100 for i in range(100)]
+    place = 0
+    for _ in range(rounds):
+        place = following[place]
+        if place > 100:
+            break
+    return place
+
+
+def free_in_its_only_row(rounds: int) -> int:
+    data = bytes(rounds)
+    digest = 1
+    for row in range(rounds // 400_000):
+        for i in range(len(data)):
+            digest = (digest * 31 + data[i] + row) & 0xFFFFFF
+    return digest
+
+
+def free_edit_distance(rounds: int) -> int:
+    word = bytes(range(200))
+    row = [0] * 201
+    for i in range(rounds // 200):
+        diagonal = row[0]
+        row[0] = i + 1
+        for j in range(200):
+            above = row[j + 1]
+            cost = 0 if word[j] == i % 7 else 1
+            row[j + 1] = min(above + 1, row[j] + 1, diagonal + cost)
+            diagonal = above
+    return row[-1]
+
+
+def free_items(rounds: int) -> int:
+    view: memoryview = memoryview(bytes(rounds))
+    total = 0
+    for item in view:
+        total += item + 1
+    return total
+
+
 def free_wrapped(rounds: int) -> int:
     state = 1
     for _ in range(rounds):
@@ -151,3 +201,34 @@ def held_mixed_list(rounds: int) -> list[int]:
     for i in range(rounds):
         items[i % 64] += 1
     return items[-2:]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.running = True
+        self.count = 0
+
+
+def store_after(data: bytes, out: "array[int]") -> int:
+    out[0] = 1
+    digest = 0
+    for byte in data:
+        digest = (digest * 31 + byte) & 0xFFFFFF
+    out[1] = digest
+    return len(out)
+
+
+def count_after(data: bytes, tally: Tally) -> tuple[int, int]:
+    before = tally.count
+    digest = 0
+    for byte in data:
+        digest = (digest * 31 + byte) & 0xFFFFFF
+    tally.count += digest + 1
+    return before, tally.count
+
+
+def count_until_stopped(samples: memoryview, tally: Tally) -> None:
+    while tally.running:
+        for i in range(len(samples)):
+            samples[i] = (samples[i] + 1) & 255
+        tally.count += 1

@@ -87,6 +87,34 @@ print(found[0][:5] == long_loops.free_lists(ROUNDS)[:5])
     assert run(program) == ["list_in_use", "True"]
 
 
+def test_what_another_thread_changed_is_seen_afterwards(run):
+    program = """
+from array import array
+data, out, tally = bytes(ROUNDS), array("q", [0, 7]), long_loops.Tally()
+def last_result(loop, argument, visitor):
+    results = []
+    assert is_joined(lambda _: results.append(loop(data, argument)), visitor, 3000)[0]
+    return results[-1]
+print(last_result(long_loops.store_after, out, lambda: out.extend(range(10**6))), out[1])
+def add():
+    tally.count += 10**6
+    tally.other = None
+before, after = last_result(long_loops.count_after, tally, add)
+print(after - before)
+stop = lambda: setattr(tally, "running", False)
+print(is_joined(lambda n: long_loops.count_until_stopped(memoryview(bytearray(n)), tally), stop, 1))
+"""
+    assert run(program) == ["1000002 0", "1000001", "(True, None)"]
+
+
+def test_a_loop_that_has_let_go_is_on_its_stack(run):
+    program = """
+main = threading.get_ident()
+is_joined(long_loops.free_numbers, lambda: print(sys._current_frames()[main].f_code.co_name), 3000)
+"""
+    assert run(program) == ["free_numbers"]
+
+
 def test_an_interrupt_ends_a_loop_that_has_let_go(run):
     program = """
 threading.Thread(target=threading.Event().wait, daemon=True).start()

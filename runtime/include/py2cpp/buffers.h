@@ -9,6 +9,11 @@ namespace py2cpp::runtime {
 PY2CPP_INLINE bool is_bytearray(Object object) { return Py_IS_TYPE(object, &PyByteArray_Type); }
 PY2CPP_INLINE bool is_buffer(Object object) { return is_bytes(object) || is_bytearray(object); }
 
+PY2CPP_INLINE bool is_released_view(Object object) {
+  return PyMemoryView_Check(object) &&
+         (reinterpret_cast<PyMemoryViewObject*>(object)->flags & _Py_MEMORYVIEW_RELEASED);
+}
+
 PY2CPP_INLINE bool expect_bytes(Object object) {
   return is_buffer(object) || miss("bytes or bytearray", object);
 }

@@ -53,9 +53,14 @@ class Gil {
   PY2CPP_INLINE void let_go(const char* letters, auto... objects) {
     if (budget_ >= 0 || departure_.absence) [[likely]]
       return;
-    const Object all[] = {objects..., null};
-    departure_ = begin_absence(letters, all, departure_.rounds + rounds_per_look - budget_);
+    depart(letters, objects...);
     budget_ = rounds_per_look;
+  }
+
+  /// The same in mid-round, before a long inner loop. The round still ends with a pause.
+  PY2CPP_INLINE void let_go_early(const char* letters, auto... objects) {
+    if (budget_ < -rounds_per_look && !departure_.absence) [[unlikely]]
+      depart(letters, objects...);
   }
 
   PY2CPP_INLINE void hold() {
@@ -64,6 +69,11 @@ class Gil {
   }
 
  private:
+  PY2CPP_INLINE void depart(const char* letters, auto... objects) {
+    const Object all[] = {objects..., null};
+    departure_ = begin_absence(letters, all, departure_.rounds + rounds_per_look - budget_);
+  }
+
   static constexpr int64_t rounds_per_look = 1 << 16;
 
   int64_t budget_ = rounds_per_look;

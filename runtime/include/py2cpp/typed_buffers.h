@@ -1,16 +1,20 @@
 // The items of an array.array or a memoryview, whose format is only known at run time.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <utility>
 
 #include "py2cpp/items.h"
+#include "py2cpp/loop.h"
 
 namespace py2cpp::runtime {
 
-/// A copy of what a buffer of one dimension says of itself, which holds until unknown code runs.
+/// A copy of what a buffer says of itself, which holds until unknown code runs.
 struct Items {
+  static constexpr int highest_rank = 3;
+
   /// Calls `use` with a value of the type that an integer format stands for.
   PY2CPP_INLINE bool with_integer(auto use) const {
     if (format == 'B') return use(uint8_t{});
@@ -23,22 +27,36 @@ struct Items {
     return format == 'b' && use(int8_t{});
   }
 
-  /// The item may be unaligned.
-  template <typename T>
-  PY2CPP_INLINE T load(int64_t index) const {
-    T item;
-    std::memcpy(&item, first + index * stride, sizeof item);
-    return item;
-  }
-  PY2CPP_INLINE void store(int64_t index, auto item) const {
-    std::memcpy(first + index * stride, &item, sizeof item);
+  PY2CPP_INLINE bool find(char*& place, auto... indexes) const {
+    if (rank != sizeof...(indexes)) [[unlikely]]
+      return miss("buffer with that many dimensions", "another");
+    place = first;
+    int axis = 0;
+    for (int64_t index : {int64_t{indexes}...}) {
+      if (!locate(index, extents[axis])) [[unlikely]]
+        return out_of_range();
+      place += index * strides[axis++];
+    }
+    return true;
   }
 
-  PY2CPP_INLINE bool read(int64_t& result, int64_t index) const {
-    if (!locate(index, length)) [[unlikely]]
-      return out_of_range();
+  /// The item may be unaligned.
+  template <typename T>
+  PY2CPP_INLINE static T load(const char* place) {
+    T item;
+    std::memcpy(&item, place, sizeof item);
+    return item;
+  }
+  PY2CPP_INLINE static void store(char* place, auto item) {
+    std::memcpy(place, &item, sizeof item);
+  }
+
+  PY2CPP_INLINE bool read(int64_t& result, auto... indexes) const {
+    char* place = nullptr;
+    if (!find(place, indexes...)) [[unlikely]]
+      return false;
     return with_integer([&]<typename T>(T /*sample*/) {
-             const T item = load<T>(index);
+             const T item = load<T>(place);
              if (!std::in_range<int64_t>(item)) return false;
              result = static_cast<int64_t>(item);
              return true;
@@ -48,42 +66,64 @@ struct Items {
 
   // Versions of Python differ on what becomes of a NaN of four bytes.
 
-  PY2CPP_INLINE bool read(double& result, int64_t index) const {
-    if (!locate(index, length)) [[unlikely]]
-      return out_of_range();
-    if (format != 'd' && (format != 'f' || std::isnan(load<float>(index)))) [[unlikely]]
+  PY2CPP_INLINE bool read(double& result, auto... indexes) const {
+    char* place = nullptr;
+    if (!find(place, indexes...)) [[unlikely]]
+      return false;
+    if (format != 'd' && (format != 'f' || std::isnan(load<float>(place)))) [[unlikely]]
       return miss("float", "another item");
-    result = format == 'd' ? load<double>(index) : load<float>(index);
+    result = format == 'd' ? load<double>(place) : load<float>(place);
     return true;
   }
 
-  PY2CPP_INLINE bool write(int64_t value, int64_t index) const {
-    if (!locate(index, length)) [[unlikely]]
-      return out_of_range();
+  PY2CPP_INLINE bool write(int64_t value, auto... indexes) const {
+    char* place = nullptr;
+    if (!find(place, indexes...)) [[unlikely]]
+      return false;
     return (is_writable && with_integer([&]<typename T>(T /*sample*/) {
               if (!std::in_range<T>(value)) return false;
-              store(index, static_cast<T>(value));
+              store(place, static_cast<T>(value));
               return true;
             })) ||
            miss("int that the buffer takes", "another");
   }
 
-  PY2CPP_INLINE bool write(double value, int64_t index) const {
-    if (!locate(index, length)) [[unlikely]]
-      return out_of_range();
+  PY2CPP_INLINE bool write(double value, auto... indexes) const {
+    char* place = nullptr;
+    if (!find(place, indexes...)) [[unlikely]]
+      return false;
     const auto narrow = static_cast<float>(value);
     if (!is_writable || (format != 'd' && (format != 'f' || !std::isfinite(narrow)))) [[unlikely]]
       return miss("float that the buffer takes", "another");
-    format == 'd' ? store(index, value) : store(index, narrow);
+    format == 'd' ? store(place, value) : store(place, narrow);
     return true;
+  }
+
+  /// The next item must be a T that is no NaN, since there is no exit between here and current().
+  template <typename T>
+  PY2CPP_INLINE bool advance(Loop& loop, bool& has_item) const {
+    const int64_t next = loop.index() + 1;
+    T item{};
+    if (next < extents[0] && !(read(item, next) && (!std::isnan(item) || miss("number", "NaN"))))
+      return false;
+    has_item = loop.advance_below(extents[0]);
+    return true;
+  }
+
+  template <typename T>
+  PY2CPP_INLINE T current(const Loop& loop) const {
+    T item{};
+    read(item, loop.index());
+    return item;
   }
 
   bool operator==(const Items&) const = default;
 
   char* first;
-  int64_t length;
-  int64_t stride;  ///< In bytes.
-  char format;     ///< As in `struct`, with q and Q for l and L.
+  std::array<int64_t, highest_rank> extents;
+  std::array<int64_t, highest_rank> strides;  ///< In bytes.
+  int rank;
+  char format;  ///< As in `struct`, with q and Q for l and L.
   bool is_writable;
 };
 
@@ -93,6 +133,10 @@ PY2CPP_INLINE bool peek_items(Object object, Items& result) {
   const auto [items, fits] = examine_buffer(object);
   result = items;
   return fits;
+}
+
+PY2CPP_INLINE bool expect_flat(const Items& items) {
+  return items.rank == 1 || miss("buffer with that many dimensions", "another");
 }
 
 }  // namespace py2cpp::runtime

@@ -44,3 +44,42 @@ def leaving_after_a_call(items: array[int], meddle: Callable[[], object]) -> int
         total += items[i]
         meddle()
     return total
+
+
+def steady_total(items: array[int], weights: array[float]) -> float:
+    total = 0.0
+    for item in items:
+        for place, weight in enumerate(weights):
+            total += item * weight + place
+    return total
+
+
+def steady_bare(items: array, masks: array) -> float:
+    return items[0] * 2 + (masks[0] & 3)
+
+
+def steady_transpose(source: memoryview, target: memoryview) -> int:
+    rows, columns = source.shape
+    for i in range(rows):
+        for j in range(columns):
+            target[j, i, -1] = source[i, j]
+    return len(target)
+
+
+def leaving_cell(cells: memoryview, row: int, column: int) -> int:
+    return cells[row, column] + 1
+
+
+def leaving_each(items: memoryview, visit: Callable[[int], object]) -> list[int]:
+    seen = []
+    for item in items:
+        seen.append(item)
+        visit(item)
+    return seen
+
+
+def leaving_each_float(items: array[float]) -> list[bool]:
+    seen = []
+    for item in items:
+        seen.append(item in [item])
+    return seen

@@ -59,3 +59,29 @@ class Shrink:
 
 shrinking = array("i", range(8))
 show(buffers.leaving_after_a_call, shrinking, Shrink())
+
+show(buffers.steady_total, array("b", [1, -2, 3]), array("f", [0.5, 4]))
+show(buffers.steady_total, memoryview(b"abcde")[::-2], array("d"))
+show(buffers.steady_bare, array("d", [1.5]), array("H", [7]))
+grid, turned = memoryview(bytearray(range(6))).cast("B", (2, 3)), bytearray(24)
+print(buffers.steady_transpose(grid, memoryview(turned).cast("h", (3, 2, 2))), turned)
+for cells in grid, whole, array("i", [1]), memoryview(turned).cast("B", (2, 3, 4)):
+    for row in -2, 2:
+        show(buffers.leaving_cell, cells, row, 2)
+for odd in *odd_ones, memoryview(b"abcd").cast("B", (1, 1, 1, 4)):
+    show(buffers.leaving_each, odd, int)
+show(buffers.leaving_each_float, array("d", [1, float("nan"), 2]))
+for last in b"abc":
+    view = memoryview(b"abc")
+    try:
+        print(
+            buffers.leaving_each(view, lambda x, view=view, last=last: x == last and view.release())
+        )
+    except ValueError as error:
+        print(error)
+changing = array("i", [1, 2, 3])
+print(
+    buffers.leaving_each(
+        changing, lambda x: changing.extend([9] * 999) if x == 1 else changing.pop()
+    )[:5]
+)

@@ -78,7 +78,7 @@ py::Function Lcg_uniform_info{module, 5, py::entry<Lcg_uniform, Lcg_uniform_info
 
 // escape_time, at line 16.
 py::Result<int64_t> escape_time(py::Call call, double cr, double ci, int64_t limit) {
-  py::Leaf<0> frame(call, escape_time_info);
+  py::Frame<8, 0> frame(call, escape_time_info);
   // 19: for iteration in range(limit):
   py::Object t1;
   if (!(t1 = py::peek_global(g_range)) || !py::expect_builtin(t1, py::builtin::range))

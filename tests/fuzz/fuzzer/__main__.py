@@ -52,6 +52,7 @@ def parse_options():
     subject = parser.add_mutually_exclusive_group().add_argument
     subject("--header", action="store_true", help="test calls of a C++ header's functions")
     subject("--machine-types", action="store_true", help="test py2cpp_types")
+    subject("--threads", action="store_true", help="test loops that let go of the GIL")
     subject("--numpy", type=Path, metavar="DIR", help="test arrays, with the NumPy in this folder")
     add("--replay", type=saved_cases, nargs="+", metavar="FILE", help="check saved functions")
     add("--print", action="store_true", help="only print the functions and their calls")
@@ -80,6 +81,7 @@ def main():
         options.numpy and options.numpy.resolve(),
         headers.HEADER if options.header else None,
         options.machine_types,
+        options.threads,
     )
     numbers = range(options.first, options.first + options.count)
     if options.print:

@@ -5,7 +5,7 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from fuzzer import arrays, cases, headers, machine_types, program
+from fuzzer import arrays, cases, headers, machine_types, program, threads
 from fuzzer.check import Outcome, check
 
 
@@ -14,6 +14,8 @@ def family_for(settings):
         return headers
     if settings.machine_types:
         return machine_types
+    if settings.threads:
+        return threads
     return arrays if settings.numpy else cases
 
 

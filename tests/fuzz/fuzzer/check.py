@@ -29,6 +29,7 @@ class Settings:
     numpy: Path | None = None  # The folder that has it, if the functions are to use it.
     header: Path | None = None  # The one that they are to call.
     machine_types: bool = False
+    threads: bool = False
 
 
 @dataclass(frozen=True)

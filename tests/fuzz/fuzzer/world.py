@@ -7,6 +7,7 @@ may have planned a disturbance for that moment.
 import builtins
 import enum
 import functools
+import threading
 
 from fuzzer.describe import describe
 
@@ -238,3 +239,15 @@ def with_dict(instance):
     """Asking for the dict changes how some versions of CPython store the fields."""
     getattr(instance, "__dict__", None)
     return instance
+
+
+def accompanied(work):
+    """Without a second thread, no loop lets go of the GIL."""
+    done = threading.Event()
+    bystander = threading.Thread(target=done.wait)
+    bystander.start()
+    try:
+        return work()
+    finally:
+        done.set()
+        bystander.join()
