@@ -12,7 +12,7 @@ PARTS = {
     "I": (
         *("s", "t", "i", "3", "a", "counts[K]", "data[K]", "view[K]", "own[K]", "STEP"),
         *("(I + I)", "(I - I)", "(I ^ I)", "(I * 31 % 1009)", "(I >> 2)", "min(I, I)"),
-        *("(I // (late - i))", "(I if I < I else I)", "(a << (i >= late))", "uint8(I)"),
+        *("(I // (late - i))", "(I if I < I else I)", "(a << i // late)", "uint8(I)"),
     ),
     "F": (
         *("x", "0.5", "x", "1.25", "levels[K]", "levels[K]"),
@@ -42,7 +42,7 @@ def generate(seed: int, number: int) -> Case:
     rng = Random(f"threads/{seed}/{number}")
     name = f"case_{number}"
     loops = nest(rng)
-    if rng.random() < 0.3:
+    if rng.random() < 0.15:
         loops = ["try:", *indented(loops), "except (ArithmeticError, LookupError):", "    t = -1"]
     body = [
         *("s, t, x = 0, 1, 0.5", "counts = [1] * 64", "levels = [0.5] * 64", "own = bytearray(64)"),
