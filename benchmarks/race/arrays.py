@@ -18,7 +18,8 @@ from race.suite import BUILD_DIR, ROOT
 
 KERNELS = {path.stem: path for path in sorted((ROOT / "arrays").glob("*.py"))}
 SEED = 1
-CALLS_PER_THREAD = 4
+THREADED = "matrix_product"
+CALLS_PER_THREAD = 40
 
 Kernel = Callable[..., Any]
 
@@ -29,7 +30,7 @@ def parse_options() -> argparse.Namespace:
     add("kernels", nargs="*", metavar="KERNEL", help=f"some of: {', '.join(KERNELS)}")
     add("--repeat", type=int, default=30, metavar="N", help="take the best of N (%(default)s)")
     add("--march", metavar="CPU", help="for py2cpp; Numba always builds for this processor")
-    add("--threads", type=int, metavar="N", help="time a large matrix product on N threads instead")
+    add("--threads", type=int, metavar="N", help="time the matrix product on N threads instead")
     options = parser.parse_args()
     if unknown := [name for name in options.kernels if name not in KERNELS]:
         parser.error(f"unknown kernel {unknown[0]!r}; choose from {', '.join(KERNELS)}")
@@ -91,12 +92,12 @@ def race(name: str, compiled: Kernel, repeat: int) -> float:
 
 
 def race_threads(compiled: Kernel, threads: int, repeat: int) -> None:
-    matrix = importlib.import_module("numpy").random.default_rng(SEED).random((300, 300))
-    matrices = [matrix] * (threads * CALLS_PER_THREAD)
+    source = load(THREADED, KERNELS[THREADED])
+    arguments = source.inputs(importlib.import_module("numpy").random.default_rng(SEED))
 
     def multiply_all(workers: int) -> None:
         with ThreadPoolExecutor(workers) as pool:
-            list(pool.map(compiled, matrices, matrices))
+            list(pool.map(lambda _: compiled(*arguments), range(threads * CALLS_PER_THREAD)))
 
     laps = [
         [seconds_of(multiply_all, [each], time.perf_counter) for each in (1, threads)]
@@ -111,7 +112,7 @@ def main() -> None:
     options = parse_options()
     with tempfile.TemporaryDirectory(prefix="py2cpp-race-") as scratch:
         if options.threads:
-            compiled = compile_kernel("matrix_product", Path(scratch), options.march)
+            compiled = compile_kernel(THREADED, Path(scratch), options.march)
             race_threads(compiled, options.threads, options.repeat)
             return
         print(f"Milliseconds of processor time, best of {options.repeat}:\n")
