@@ -115,10 +115,11 @@ class NestHoister {
     if (hoisting->leaves_no_objects) {
       free_of_objects_.push_back(loop.head());
       move_out(loop, *hoisting);
-      if (any_loop_of(loop, may_be_long))
+      if (any_loop_of(loop, may_be_long) && llvm::none_of(holding_, is_around))
         add_last(loop.preheader(), function_.make(Opcode::GilStart, {}, {}));
     } else if (loop.any_op(is_array_op) &&
                !any_loop_of(loop, [&](const InnerLoop& each) { return may_let_go(each); })) {
+      holding_.push_back(loop.head());
       move_out(loop, *hoisting);
     }
   }
@@ -261,6 +262,7 @@ class NestHoister {
   Memory memory_;
   llvm::MapVector<Op*, std::vector<Op*>> polls_;     ///< With what has been hoisted over each.
   llvm::SmallVector<const Block*> free_of_objects_;  ///< The heads of such nests.
+  llvm::SmallVector<const Block*> holding_;          ///< Those whose guards rely on the GIL.
   Position position_;
 };
 
