@@ -37,52 +37,41 @@ def fuzz(*arguments, **options):
     return pythons()[0].run("-m", "fuzzer", *arguments, path=[ROOT / "tests/fuzz"], **options)
 
 
-@pytest.mark.parametrize("part", range(PARTS))
-def test_random_functions(python, part):
-    count = FUNCTIONS_PER_PART
-    cases = ["--seed", python.version[1], "--first", part * count, "-n", count, "--batch", count]
+def passing_report(python, count, *options):
+    cases = ["--seed", python.version[1], "-n", count, "--batch", count, *options]
     target = ["--compiler", Compiler.executable, "--python", python.executable]
     report = fuzz(*cases, *target, "-j1").stdout
     assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
+    return report
+
+
+def reached_in(report):
+    lines = re.findall(r"^  reached: (.*)", report, re.MULTILINE)
+    return set(re.findall(r"(\w+) \(", " ".join(lines)))
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_random_functions(python, part):
+    report = passing_report(python, FUNCTIONS_PER_PART, "--first", part * FUNCTIONS_PER_PART)
     for title in "Fast paths in the IR", "Guards in the IR", "Kinds of exit taken":
         assert re.search(rf"^{title}: [1-9]", report, re.MULTILINE)
 
 
 def test_random_functions_of_arrays(python):
-    count = 40
-    cases = ["--seed", python.version[1], "-n", count, "--numpy", numpy_folder(python)]
-    target = ["--compiler", Compiler.executable, "--python", python.executable]
-    report = fuzz(*cases, *target, "-j1").stdout
-    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
-    assert re.search(r"^  reached: .*\bnp_compute \(", report, re.MULTILINE)
+    assert "np_compute" in reached_in(passing_report(python, 40, "--numpy", numpy_folder(python)))
 
 
 def test_random_calls_of_a_header(python):
-    count = 30
-    cases = ["--seed", python.version[1], "-n", count, "--header"]
-    target = ["--compiler", Compiler.executable, "--python", python.executable]
-    report = fuzz(*cases, *target, "-j1").stdout
-    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
-    assert re.search(r"^  reached: .*\bguard_foreign_method \(", report, re.MULTILINE)
+    assert "guard_foreign_method" in reached_in(passing_report(python, 30, "--header"))
 
 
 def test_random_functions_of_machine_types(python):
-    count = 40
-    cases = ["--seed", python.version[1], "-n", count, "--machine-types"]
-    target = ["--compiler", Compiler.executable, "--python", python.executable]
-    report = fuzz(*cases, *target, "-j1").stdout
-    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
-    for guard in ("guard_machine_type", "packed_update", "guard_reads_as_list"):
-        assert re.search(rf"^  reached: .*\b{guard} \(", report, re.MULTILINE)
+    reached = reached_in(passing_report(python, 40, "--machine-types"))
+    assert {"guard_machine_type", "packed_update", "guard_reads_as_list"} <= reached
 
 
 def test_random_loops_that_let_go(python):
-    count = 16
-    cases = ["--seed", python.version[1], "-n", count, "--threads"]
-    target = ["--compiler", Compiler.executable, "--python", python.executable]
-    report = fuzz(*cases, *target, "-j1").stdout
-    assert re.search(rf"^{count} functions, \d+ calls, 0 failed$", report, re.MULTILINE)
-    assert re.search(r"^  reached: .*\bguard_unchanged \(", report, re.MULTILINE)
+    assert "guard_unchanged" in reached_in(passing_report(python, 16, "--threads"))
 
 
 def test_finds_planted_faults(tmp_path):
