@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.util
+import itertools
 import statistics
 import subprocess
 import sys
@@ -18,7 +19,6 @@ from race.suite import BUILD_DIR, ROOT
 
 KERNELS = {path.stem: path for path in sorted((ROOT / "arrays").glob("*.py"))}
 SEED = 1
-THREADED = "matrix_product"
 CALLS_PER_THREAD = 40
 
 Kernel = Callable[..., Any]
@@ -30,7 +30,7 @@ def parse_options() -> argparse.Namespace:
     add("kernels", nargs="*", metavar="KERNEL", help=f"some of: {', '.join(KERNELS)}")
     add("--repeat", type=int, default=30, metavar="N", help="take the best of N (%(default)s)")
     add("--march", metavar="CPU", help="for py2cpp; Numba always builds for this processor")
-    add("--threads", type=int, metavar="N", help="time the matrix product on N threads instead")
+    add("--threads", type=int, metavar="N", help="give the speed-up on N threads instead")
     options = parser.parse_args()
     if unknown := [name for name in options.kernels if name not in KERNELS]:
         parser.error(f"unknown kernel {unknown[0]!r}; choose from {', '.join(KERNELS)}")
@@ -91,36 +91,42 @@ def race(name: str, compiled: Kernel, repeat: int) -> float:
     return ratio
 
 
-def race_threads(compiled: Kernel, threads: int, repeat: int) -> None:
-    source = load(THREADED, KERNELS[THREADED])
+def race_threads(name: str, compiled: Kernel, threads: int, repeat: int) -> None:
+    """Prints the kernel's row. Numba's speed-up shows how much the machine allows."""
+    source = load(name, KERNELS[name])
     arguments = source.inputs(importlib.import_module("numpy").random.default_rng(SEED))
+    rival = importlib.import_module("numba").njit(source.kernel, nogil=True)
+    rival(*arguments)
 
-    def multiply_all(workers: int) -> None:
+    def call_all(kernel: Kernel, workers: int) -> None:
         with ThreadPoolExecutor(workers) as pool:
-            list(pool.map(lambda _: compiled(*arguments), range(threads * CALLS_PER_THREAD)))
+            for _ in pool.map(lambda _: kernel(*arguments), range(threads * CALLS_PER_THREAD)):
+                pass
 
+    entries = list(itertools.product((compiled, rival), (1, threads)))
     laps = [
-        [seconds_of(multiply_all, [each], time.perf_counter) for each in (1, threads)]
-        for _ in range(repeat)
+        [seconds_of(call_all, each, time.perf_counter) for each in entries] for _ in range(repeat)
     ]
-    alone, together = map(min, zip(*laps, strict=True))
-    print(f"1 thread: {alone:.3f} s\n{threads} threads: {together:.3f} s")
-    print(f"Speed-up: {alone / together:.2f}")
+    ours_alone, ours, theirs_alone, theirs = map(min, zip(*laps, strict=True))
+    print(f"| {name} | {ours_alone / ours:.2f} | {theirs_alone / theirs:.2f} |")
 
 
 def main() -> None:
     options = parse_options()
     with tempfile.TemporaryDirectory(prefix="py2cpp-race-") as scratch:
+        compiled = {
+            name: compile_kernel(name, Path(scratch), options.march)
+            for name in options.kernels or KERNELS
+        }
         if options.threads:
-            compiled = compile_kernel(THREADED, Path(scratch), options.march)
-            race_threads(compiled, options.threads, options.repeat)
+            print(f"Speed-up on {options.threads} threads, best of {options.repeat}:\n")
+            print("| Kernel | py2cpp | Numba with nogil |\n|---|---|---|")
+            for name, kernel in compiled.items():
+                race_threads(name, kernel, options.threads, options.repeat)
             return
         print(f"Milliseconds of processor time, best of {options.repeat}:\n")
         print("| Kernel | CPython | py2cpp | Numba | py2cpp / Numba |\n|---|---|---|---|---|")
-        ratios = [
-            race(name, compile_kernel(name, Path(scratch), options.march), options.repeat)
-            for name in options.kernels or KERNELS
-        ]
+        ratios = [race(name, kernel, options.repeat) for name, kernel in compiled.items()]
         print(f"| Geometric mean | | | | {statistics.geometric_mean(ratios):.2f} |")
 
 
