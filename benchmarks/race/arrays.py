@@ -63,14 +63,28 @@ def seconds_of(work: Kernel, arguments: Sequence[object], clock: Callable[[], fl
     return clock() - start
 
 
-def race(name: str, compiled: Kernel, repeat: int) -> float:
-    """Prints the kernel's row, and gives py2cpp's time over Numba's."""
+def best_seconds(
+    entries: Sequence[tuple[Kernel, Sequence[object]]], repeat: int, clock: Callable[[], float]
+) -> list[float]:
+    """The entries take turns, which spreads any drift in the machine's speed over them all."""
+    laps = [[seconds_of(*each, clock) for each in entries] for _ in range(repeat)]
+    return [min(times) for times in zip(*laps, strict=True)]
+
+
+def prepare(name: str, *, nogil: bool) -> tuple[Kernel, Kernel, Sequence[object]]:
+    """The interpreted kernel, Numba's after a first call, and their arguments."""
     source = load(name, KERNELS[name])
     arguments = source.inputs(importlib.import_module("numpy").random.default_rng(SEED))
-    rival = importlib.import_module("numba").njit(source.kernel)
+    rival = importlib.import_module("numba").njit(source.kernel, nogil=nogil)
     rival(*arguments)
+    return source.kernel, rival, arguments
+
+
+def race(name: str, compiled: Kernel, repeat: int) -> float:
+    """Prints the kernel's row, and gives py2cpp's time over Numba's."""
+    original, rival, arguments = prepare(name, nogil=False)
     start = time.thread_time()
-    expected = source.kernel(*arguments)
+    expected = original(*arguments)
     interpreted = time.thread_time() - start
     result = compiled(*arguments)
     if (result.dtype, result.shape, result.tobytes()) != (
@@ -79,13 +93,9 @@ def race(name: str, compiled: Kernel, repeat: int) -> float:
         expected.tobytes(),
     ):
         sys.exit(f"{name}: the compiled result is not the interpreter's")
-    # Taking turns spreads any drift in the machine's speed over both.
-    laps = [
-        [seconds_of(each, arguments, time.thread_time) for each in (compiled, rival)]
-        for _ in range(repeat)
-    ]
-    ours, theirs = map(min, zip(*laps, strict=True))
-    ratio: float = ours / theirs
+    entries = [(compiled, arguments), (rival, arguments)]
+    ours, theirs = best_seconds(entries, repeat, time.thread_time)
+    ratio = ours / theirs
     times = f"{interpreted * 1e3:.0f} | {ours * 1e3:.2f} | {theirs * 1e3:.2f}"
     print(f"| {name} | {times} | {ratio:.2f} |")
     return ratio
@@ -93,21 +103,15 @@ def race(name: str, compiled: Kernel, repeat: int) -> float:
 
 def race_threads(name: str, compiled: Kernel, threads: int, repeat: int) -> None:
     """Prints the kernel's row. Numba's speed-up shows how much the machine allows."""
-    source = load(name, KERNELS[name])
-    arguments = source.inputs(importlib.import_module("numpy").random.default_rng(SEED))
-    rival = importlib.import_module("numba").njit(source.kernel, nogil=True)
-    rival(*arguments)
+    _, rival, arguments = prepare(name, nogil=True)
 
     def call_all(kernel: Kernel, workers: int) -> None:
         with ThreadPoolExecutor(workers) as pool:
             for _ in pool.map(lambda _: kernel(*arguments), range(threads * CALLS_PER_THREAD)):
                 pass
 
-    entries = list(itertools.product((compiled, rival), (1, threads)))
-    laps = [
-        [seconds_of(call_all, each, time.perf_counter) for each in entries] for _ in range(repeat)
-    ]
-    ours_alone, ours, theirs_alone, theirs = map(min, zip(*laps, strict=True))
+    entries = [(call_all, each) for each in itertools.product((compiled, rival), (1, threads))]
+    ours_alone, ours, theirs_alone, theirs = best_seconds(entries, repeat, time.perf_counter)
     print(f"| {name} | {ours_alone / ours:.2f} | {theirs_alone / theirs:.2f} |")
 
 
